@@ -1,0 +1,21 @@
+"""Find the few genes that tell tumour classes apart, and say honestly how well they will do."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fewgenes.methods.genetic import GeneticSVM
+    from fewgenes.methods.panel import PanelClassifier
+    from fewgenes.methods.svm import score_panels
+
+__version__ = "0.1.0"
+__all__ = ["GeneticSVM", "PanelClassifier", "score_panels"]
+
+_HOMES = {"GeneticSVM": "genetic", "PanelClassifier": "panel", "score_panels": "svm"}
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, because most jobs and commands need neither scikit-learn nor numba, which take seconds to load.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fewgenes' has no attribute {name!r}")
+    return getattr(import_module(f"fewgenes.methods.{_HOMES[name]}"), name)

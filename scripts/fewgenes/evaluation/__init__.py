@@ -1,0 +1,1 @@
+"""How well a method will do on the next patient."""

@@ -1,0 +1,57 @@
+"""What every method shares: it ends in some genes and a rule over them, and predicts from those alone."""
+
+from abc import abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_array, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fewgenes.model.rules import Rule, softmax
+
+
+class GeneClassifier(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier that needs only `genes_` (column numbers) measured."""
+
+    classes_: np.ndarray
+    genes_: np.ndarray
+    rule_: Rule
+
+    @abstractmethod
+    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, Rule]:
+        """The chosen columns of `x`, and the rule over them in that order. `y` holds 0 to K - 1, K >= 2."""
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Choose genes and fit the rule. No inner fold divides the samples that share a `groups` value."""
+        x, y = validate_data(self, X, y, dtype=[np.float64, np.float32], order="C")
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(f"{type(self).__name__} needs two classes or more, but y holds one class")
+        if groups is not None and len(groups) != len(y):
+            raise ValueError(f"groups has {len(groups)} values for {len(y)} samples")
+        self.genes_, self.rule_ = self._fit(x, codes, None if groups is None else np.asarray(groups))
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        x = validate_data(self, X, reset=False, ensure_all_finite=False)
+        return softmax(
+            self.rule_.scores(check_array(x[:, self.genes_], ensure_min_features=0, input_name="X"))
+        )
+
+    def predict(self, X: Any) -> np.ndarray:
+        calls = self.predict_proba(X).argmax(1)
+        return self.classes_[calls]
+
+    def get_support(self, indices: bool = False) -> np.ndarray:
+        """Which genes the model reads, as a mask or as sorted column numbers."""
+        check_is_fitted(self)
+        return np.sort(self.genes_) if indices else np.isin(np.arange(self.n_features_in_), self.genes_)
+
+
+def draw_seed(random_state: Any) -> int:
+    """One seed from anything that scikit-learn takes as a `random_state`."""
+    return int(check_random_state(random_state).randint(2**31))

@@ -1,0 +1,36 @@
+"""Stratified folds that never divide a group, for outer and inner cross-validation alike."""
+
+import numpy as np
+
+Split = tuple[np.ndarray, np.ndarray]
+
+
+def assign_folds(
+    y: np.ndarray, groups: np.ndarray | None, n_folds: int, rng: np.random.Generator
+) -> np.ndarray:
+    """A fold number a sample. There are fewer than `n_folds` folds only if there are fewer groups.
+
+    Groups are dealt in random order, the large ones first, each to the fold that so far has least of its
+    classes, and among those to the smallest fold. scikit-learn's StratifiedGroupKFold has the same aim, but
+    takes longer than fitting a panel does.
+    """
+    codes = np.unique(y, return_inverse=True)[1]
+    units = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    if units.max() + 1 == len(y):
+        folds = np.empty(len(y), dtype=np.intp)
+        folds[np.lexsort((rng.random(len(y)), codes))] = np.arange(len(y)) % n_folds
+        return folds
+    members = np.zeros((units.max() + 1, codes.max() + 1))
+    np.add.at(members, (units, codes), 1)
+    shares = members / members.sum(0)
+    filled = np.zeros((n_folds, members.shape[1]))
+    fold_of = np.empty(len(members), dtype=np.intp)
+    for unit in np.lexsort((rng.random(len(members)), -members.sum(1))):
+        fold_of[unit] = np.lexsort((filled.sum(1), filled @ shares[unit]))[0]
+        filled[fold_of[unit]] += members[unit]
+    return fold_of[units]
+
+
+def splits_of(folds: np.ndarray) -> list[Split]:
+    """The (training, held-out) rows of each fold."""
+    return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]

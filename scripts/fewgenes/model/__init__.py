@@ -1,0 +1,1 @@
+"""The stored model, and calls on new samples from it alone."""

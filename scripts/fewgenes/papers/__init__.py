@@ -1,0 +1,1 @@
+"""The tables of the two papers, beside their published values."""
