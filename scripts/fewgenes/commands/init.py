@@ -1,0 +1,54 @@
+"""`fewgenes init`: check a cohort, and write a config for it."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from fewgenes.commands.check import dataset_parser, report, spec_of
+from fewgenes.errors import InputError
+from fewgenes.inputs.text import stem
+
+DEFAULT_CONFIG = Path("config/config.yaml")
+_NAME = re.compile(r"(?!papers$)[A-Za-z0-9][A-Za-z0-9._-]*")
+_SUGGESTIONS = {
+    "classes": "{old name: new name, unwanted: null}  # rename, merge or drop classes",
+    "split": "set  # a column of train / test",
+    "group": "patient  # a column; one patient's samples are never divided between folds",
+    "batch": "site  # a column, checked for confounding with the class",
+    "annotation": "genes.tsv  # symbols or descriptions for the gene ids",
+    "validation": "{other_site: {expression: other.tsv, samples: other_samples.tsv}}",
+}
+
+
+def config_text(name: str, spec: dict[str, Any], scale: str | None) -> str:
+    settings = yaml.safe_dump({"datasets": {name: spec}}, allow_unicode=True, sort_keys=False, width=1000)
+    hints = {"scale": f"{scale}  # as detected; one of log, linear and counts"} | _SUGGESTIONS
+    unused = "".join(f"    # {key}: {hint}\n" for key, hint in hints.items() if key not in spec)
+    return f"# Paths are relative to the folder in which `fewgenes run` is started.\n{settings}{unused}"
+
+
+def main(argv: list[str]) -> None:
+    parser = dataset_parser("init", "Check a cohort, and write a config for it.")
+    parser.add_argument("--name", help="the dataset's name, and its folder in results/ (default: the file's)")
+    parser.add_argument(
+        "--config", type=Path, default=DEFAULT_CONFIG, help="where to write (default: %(default)s)"
+    )
+    arguments = parser.parse_intermixed_args(argv)
+    path, spec = arguments.config, spec_of(arguments)
+    if path.exists():
+        raise InputError(f"{path} exists, and is never overwritten. Edit it, or name another with --config.")
+    derived = re.sub(r"[^A-Za-z0-9._-]+", "_", stem(arguments.expression)).strip("._-")
+    name = arguments.name or (derived if _NAME.fullmatch(derived) else "cohort")
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            "--name takes letters, digits and . _ -, starts with a letter or digit, and is not `papers`."
+        )
+    check = report(spec)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8") as stream:
+        stream.write(config_text(name, spec | {"label": check.label}, check.scale))
+    flag = "" if path == DEFAULT_CONFIG else f" --configfile {shlex.quote(str(path))}"
+    print(f"\nWrote {path}. Now run `fewgenes run{flag}`, and open results/{name}/report.html.")

@@ -1,0 +1,130 @@
+"""A dataset's files as one matrix, with all that they say of each sample."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from fewgenes.errors import InputError
+from fewgenes.inputs import words
+from fewgenes.inputs.findings import Findings, counted, listing, repeats
+from fewgenes.inputs.formats import read_matrix, read_samples
+from fewgenes.inputs.formats.sheet import Sheet
+from fewgenes.inputs.genes import annotate, tidy_genes
+from fewgenes.inputs.grid import Texts
+from fewgenes.inputs.join import join_sheets
+from fewgenes.inputs.limits import enforce, enforce_shape
+from fewgenes.inputs.matrix import Matrix
+from fewgenes.inputs.spec import Spec
+from fewgenes.inputs.text import stem
+
+FILE = "file"
+"""The trait that names each sample's expression file, where there are several."""
+
+
+def assemble(spec: Spec, found: Findings, genes: Collection[str] = ()) -> tuple[Matrix, Texts] | None:
+    """The matrix, and the traits that `samples` gives. None if an expression file cannot be read."""
+    sheets, labels = [], []
+    for path in spec.samples:
+        with found.collecting():
+            content = read_samples(path, spec, found)
+            if isinstance(content, Sheet):
+                sheets.append(content)
+            else:
+                labels.append(content)
+    complete = not found.problems
+    named = {cell for sheet in sheets for _, cells in sheet.rows for cell in cells} - {""}
+    parts: list[Matrix] = []
+    for path in spec.expression:
+        with found.collecting():
+            parts.append(_read(path, spec, found, genes, named))
+            enforce("`expression`", "values", sum(part.values.size for part in parts))
+    if len(parts) < len(spec.expression):
+        return None
+    matrix = _stack(parts, spec, found)
+    for path in spec.annotation:
+        with found.collecting():
+            table = read_samples(path, replace(spec, samples_sheet=""), found)
+            if not isinstance(table, Sheet):
+                raise InputError(f"{path} (`annotation`) is a CLS file, not a table of genes.")
+            matrix = annotate(matrix, table, found)
+    traits: Texts = {}
+    if complete:
+        with found.collecting():
+            traits |= join_sheets(matrix.samples, sheets, spec, found) if sheets else {}
+            traits |= {"class": _in_order(labels, parts, spec)} if labels else {}
+    return matrix, traits
+
+
+def _read(path: str, spec: Spec, found: Findings, genes: Collection[str], samples: set[str]) -> Matrix:
+    matrix = read_matrix(path, spec, found, genes, samples)
+    enforce_shape(path, *matrix.values.shape)
+    enforce(path, "characters in a name", max(map(len, (*matrix.genes, *matrix.samples))))
+    found.notes.append(
+        f"{path}: read {counted(len(matrix.samples), 'sample')} x {counted(len(matrix.genes), 'gene')}."
+    )
+    names = [words.without_bam(name) for name in matrix.samples]
+    if len(names) == 1 and (not names[0] or words.MEASURE(names[0])):
+        matrix = replace(matrix, samples=[stem(path)])
+    elif names != matrix.samples and not repeats(names):
+        found.notes.append(f"{path}: samples are named after their BAM files: {listing(names, 3)}.")
+        matrix = replace(matrix, samples=names)
+    keep = [not (words.SUMMARY(name) or name in spec.ignore) for name in matrix.samples]
+    if not all(keep):
+        dropped = (name for name, kept in zip(matrix.samples, keep, strict=True) if not kept)
+        found.notes.append(f"{path}: not samples, so dropped: {listing(dropped)}.")
+        traits = {name: list(compress(cells, keep)) for name, cells in matrix.traits.items()}
+        matrix = replace(
+            matrix, values=matrix.values[keep], samples=list(compress(matrix.samples, keep)), traits=traits
+        )
+    if not matrix.samples:
+        raise InputError(f"{path} holds no samples.")
+    return tidy_genes(path, matrix, spec, found)
+
+
+def _stack(parts: list[Matrix], spec: Spec, found: Findings) -> Matrix:
+    """The samples of all files, with the genes that all have."""
+    if not parts:
+        raise InputError("`expression` names no file.")
+    first = parts[0]
+    if len(parts) == 1:
+        return first
+    shared = set(first.genes).intersection(*(part.genes for part in parts))
+    if not shared:
+        raise InputError(f"No gene id is in all of {listing(spec.expression)}.")
+    if lost := sorted(set().union(*(part.genes for part in parts)) - shared):
+        found.warnings.append(
+            f"Dropped {counted(len(lost), 'gene')} that not every file has: {listing(lost)}."
+        )
+    keep = [gene in shared for gene in first.genes]
+    genes = list(compress(first.genes, keep))
+
+    def aligned(part: Matrix) -> np.ndarray:
+        if part.genes == genes:
+            return part.values
+        column = {gene: position for position, gene in enumerate(part.genes)}
+        return part.values.take([column[gene] for gene in genes], axis=1)
+
+    traits = {
+        name: [cell for part in parts for cell in part.traits.get(name, [""] * len(part.samples))]
+        for name in dict.fromkeys(name for part in parts for name in part.traits)
+    }
+    files = [stem(path) for path, part in zip(spec.expression, parts, strict=True) for _ in part.samples]
+    samples = [sample for part in parts for sample in part.samples]
+    if sum(part.samples[0] == "sample1" for part in parts) > 1:
+        samples = [f"{file}:{sample}" for file, sample in zip(files, samples, strict=True)]
+    enforce("`expression`", "samples", len(samples))
+    values = np.concatenate([aligned(part) for part in parts])
+    return Matrix(values, genes, list(compress(first.descriptions, keep)), samples, {FILE: files} | traits)
+
+
+def _in_order(labels: list[list[str]], parts: list[Matrix], spec: Spec) -> list[str]:
+    """CLS files have no ids: there is one an expression file, or one for all."""
+    given, needed = [len(part) for part in labels], [len(part.samples) for part in parts]
+    if given not in (needed, [sum(needed)]):
+        raise InputError(
+            f"{listing(spec.samples)}: {listing(map(str, given))} labels for the "
+            f"{listing(map(str, needed))} samples of {listing(spec.expression)}."
+        )
+    return [label for part in labels for label in part]

@@ -1,0 +1,62 @@
+"""Sample sheets matched to a matrix by name, never by position."""
+
+from fewgenes.errors import InputError
+from fewgenes.inputs.findings import Findings, counted, listing, repeats
+from fewgenes.inputs.formats.sheet import Sheet
+from fewgenes.inputs.grid import Texts
+from fewgenes.inputs.spec import Spec
+from fewgenes.inputs.words import loosely
+
+
+def join_sheets(samples: list[str], sheets: list[Sheet], spec: Spec, found: Findings) -> Texts:
+    """The sheets' columns in the order of `samples`, blank for a sample that no sheet has."""
+    loose = set(map(loosely, samples)) - {""}
+    traits: Texts = {}
+    unmatched = set(range(len(samples)))
+    for sheet in sheets:
+        columns = sheet.columns(lambda cell: loosely(cell) in loose, spec.traits)
+        matches = {name: _match(samples, cells) for name, cells in columns.items()}
+        key = max(matches, key=lambda name: len(matches[name]))
+        ids, rows = columns[key], matches[key]
+        if not rows:
+            raise InputError(
+                f"{sheet.place} has none of the matrix's sample ids, such as {listing(samples[:3])}. Its first "
+                f"column has {listing(ids[:3])}. If the matrix was read the wrong way round, set `orientation`."
+            )
+        if repeated := repeats(filter(None, ids)):
+            raise InputError(f"{sheet.place}, column {key}: sample ids are repeated: {listing(repeated)}.")
+        if renamed := [f"{samples[s]} = {ids[row]}" for s, row in rows.items() if samples[s] != ids[row]]:
+            found.warnings.append(
+                f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling or the "
+                f"letter case: {listing(renamed, 3)}."
+            )
+        used = set(rows.values())
+        if extra := [name for row, name in enumerate(ids) if name and row not in used]:
+            found.notes.append(
+                f"{sheet.place}: {counted(len(extra), 'row')} not in the matrix: {listing(extra)}."
+            )
+        unmatched -= rows.keys()
+        for name, cells in columns.items():
+            trait = traits.setdefault(name, [""] * len(samples))
+            for sample, row in rows.items():
+                if trait[sample] and cells[row] not in ("", trait[sample]) and name != key:
+                    raise InputError(
+                        f"{sheet.place}: an earlier sheet gives {samples[sample]} another {name}."
+                    )
+                trait[sample] = trait[sample] or cells[row]
+    if unmatched:
+        absent = [samples[sample] for sample in sorted(unmatched)]
+        found.warnings.append(f"{counted(len(absent), 'sample')} not in the sample sheet: {listing(absent)}.")
+    return traits
+
+
+def _match(samples: list[str], ids: list[str]) -> dict[int, int]:
+    """Sample -> row, by equal ids, and then by loosely equal ones that have only each other."""
+    exact = {name: row for row, name in enumerate(ids) if name}
+    rows = {sample: exact[name] for sample, name in enumerate(samples) if name in exact}
+    if len(rows) < len(samples):
+        theirs, ours = ([loosely(name) for name in names] for names in (exact, samples))
+        clashing = {*repeats(theirs), *repeats(ours)}
+        loose = {key: row for key, row in zip(theirs, exact.values(), strict=True) if key not in clashing}
+        rows |= {sample: loose[key] for sample, key in enumerate(ours) if key in loose}
+    return rows

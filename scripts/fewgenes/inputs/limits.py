@@ -1,0 +1,27 @@
+"""The largest input that is read. Each limit is far above real use, and is tested as reading goes."""
+
+from fewgenes.errors import InputError
+
+LIMITS = {
+    "samples": 20_000,
+    "genes": 1_000_000,
+    "values": 400_000_000,
+    "classes": 200,
+    "lines": 3_000_000,
+    "bytes": 8_000_000_000,
+    "bytes in a workbook": 1_000_000_000,
+    "characters in a line": 50_000_000,
+    "characters in a name": 300,
+    "cells in a sample sheet or annotation": 20_000_000,
+}
+
+
+def enforce(place: str, what: str, count: float) -> None:
+    if count > LIMITS[what]:
+        raise InputError(f"{place}: more than {LIMITS[what]:,} {what}, which is the limit.")
+
+
+def enforce_shape(place: str, samples: int, genes: int) -> None:
+    enforce(place, "samples", samples)
+    enforce(place, "genes", genes)
+    enforce(place, "values", samples * genes)
