@@ -57,11 +57,22 @@ class Locator(UserProvidedCacheLocator):
         return str(cache_folder())
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile on first use and cache. The code releases the GIL, and divides by zero as NumPy does."""
     others = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = others
+
+
+def lean_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel that makes no arrays, and so need not count references to those it is given."""
+    return kernel(function, _nrt=False)
+
+
+def step(function: Callable[..., Any]) -> Any:
+    """A part of a lean kernel: it is inlined there, and Python never calls it."""
+    options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", **options)(function)

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -37,10 +37,7 @@ class GeneClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        x = validate_data(self, X, reset=False, ensure_all_finite=False)
-        return softmax(
-            self.rule_.scores(check_array(x[:, self.genes_], ensure_min_features=0, input_name="X"))
-        )
+        return softmax(self.rule_.scores(validate_data(self, X, reset=False)[:, self.genes_]))
 
     def predict(self, X: Any) -> np.ndarray:
         calls = self.predict_proba(X).argmax(1)

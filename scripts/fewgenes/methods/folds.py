@@ -34,3 +34,22 @@ def assign_folds(
 def splits_of(folds: np.ndarray) -> list[Split]:
     """The (training, held-out) rows of each fold."""
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
+
+
+def search_splits(
+    y: np.ndarray, groups: np.ndarray | None, n_folds: int, most: int | None, seed: int
+) -> list[Split]:
+    """The folds that a search scores panels on. A cohort of more than `most` samples is thinned first.
+
+    Thinning keeps the same number of samples of each class, or all of a smaller one, so none is lost.
+    """
+    rng = np.random.default_rng(seed)
+    rows = np.arange(len(y))
+    if most is not None and len(y) > most:
+        shuffled = np.lexsort((rng.random(len(y)), y))
+        turn = np.arange(len(y)) - np.searchsorted(y[shuffled], y[shuffled])
+        rows = np.sort(shuffled[np.argsort(turn, kind="stable")[:most]])
+    folds = assign_folds(y[rows], None if groups is None else groups[rows], n_folds, rng)
+    if folds.max() == 0:
+        raise ValueError("cross-validation needs at least two folds, and two groups of samples")
+    return [(rows[train], rows[test]) for train, test in splits_of(folds)]

@@ -1,0 +1,143 @@
+"""A numba type for WIDTH float32 values that are worked on at once, and the few operations the SVM needs.
+
+The solver's loops are a handful of vectors long, so an auto-vectorised loop spends most of its time in its
+own prologue. These emit portable LLVM vector code, which LLVM fits to whatever the processor has.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 16
+
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_INTS = ir.VectorType(ir.IntType(32), WIDTH)
+
+
+class Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, _FLOATS)
+
+
+_LANES = Lanes()
+
+
+def _operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make a numba function from one that takes an IR builder and the arguments, and emits the result."""
+
+    def wrap(emit: Callable[..., Any]) -> Any:
+        typed = result(*arguments), lambda context, builder, signature, values: emit(builder, *values)
+        by_arity = (lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed)
+        return intrinsic(by_arity[len(arguments) - 1])
+
+    return wrap
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any, **flags: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f32")
+    return builder.call(function, values, **flags)
+
+
+def _broadcast(builder: Any, scalar: Any) -> Any:
+    empty = ir.VectorType(scalar.type, WIDTH)(ir.Undefined)
+    return builder.shuffle_vector(builder.insert_element(empty, scalar, ir.IntType(32)(0)), empty, _INTS(0))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    row = builder.mul(values[1], builder.extract_value(array.shape, 1))
+    return builder.bitcast(builder.gep(array.data, [builder.add(row, values[2])]), _FLOATS.as_pointer())
+
+
+@intrinsic
+def load(_: Any, array: Any, row: Any, column: Any) -> Any:
+    """array[row, column : column + WIDTH], of a C-ordered float32 matrix."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4, typ=_FLOATS)
+
+    return _LANES(array, types.intp, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, column: Any, lanes: Any) -> Any:
+    """array[row, column : column + WIDTH] = lanes"""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[3], _address(context, builder, signature, values), align=4)
+
+    return types.none(array, types.intp, types.intp, _LANES), emit
+
+
+splat = _operation(_LANES, types.float32)(_broadcast)
+
+
+@_operation(_LANES, _LANES, _LANES, _LANES)
+def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return _call(builder, "fmuladd", _FLOATS, a, b, c)
+
+
+@_operation(_LANES, _LANES, _LANES)
+def maximum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_operation(types.float32, _LANES)
+def largest(builder: Any, lanes: Any) -> Any:
+    return _call(builder, "vector.reduce.fmax", ir.FloatType(), lanes, fastmath=("nnan", "nsz"))
+
+
+@_operation(_LANES, _LANES, types.int32, types.int32)
+def tagged(builder: Any, lanes: Any, first: Any, mask: Any) -> Any:
+    """Each value with its column, counted from `first`, in its low bits: a maximum is then an argmax too."""
+    columns = builder.or_(_broadcast(builder, first), _INTS(list(range(WIDTH))))
+    kept = builder.and_(builder.bitcast(lanes, _INTS), _broadcast(builder, builder.not_(mask)))
+    return builder.bitcast(builder.or_(kept, columns), _FLOATS)
+
+
+@_operation(types.intp, types.float32, types.int32)
+def tag(builder: Any, value: Any, mask: Any) -> Any:
+    """The column that `tagged` put in a value."""
+    return builder.zext(builder.and_(builder.bitcast(value, ir.IntType(32)), mask), ir.IntType(64))
+
+
+@_operation(_LANES, _LANES)
+def rough_inverse_root(builder: Any, lanes: Any) -> Any:
+    """1 / sqrt(|x|) to within 4%, by halving and negating the exponent. It is finite at 0."""
+    halved = builder.lshr(builder.bitcast(lanes, _INTS), _INTS(1))
+    return builder.bitcast(builder.sub(_INTS(0x5F375A86), halved), _FLOATS)
+
+
+@_operation(_LANES, _LANES)
+def nearest_whole(builder: Any, lanes: Any) -> Any:
+    return _call(builder, "nearbyint", _FLOATS, lanes)
+
+
+@_operation(_LANES, _LANES)
+def two_to_the(builder: Any, whole: Any) -> Any:
+    """2^x for whole numbers from -126 to 127."""
+    return builder.bitcast(
+        builder.shl(builder.add(builder.fptosi(whole, _INTS), _INTS(127)), _INTS(23)), _FLOATS
+    )
+
+
+def _overload_arithmetic(symbol: Any, instruction: str) -> None:
+    apply = _operation(_LANES, _LANES, _LANES)(lambda builder, a, b: getattr(builder, instruction)(a, b))
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _LANES else None)
+
+
+_overload_arithmetic(operator.add, "fadd")
+_overload_arithmetic(operator.sub, "fsub")
+_overload_arithmetic(operator.mul, "fmul")
