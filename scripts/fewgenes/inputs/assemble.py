@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from fewgenes.inputs.grid import Texts
 from fewgenes.inputs.join import join_sheets
 from fewgenes.inputs.limits import enforce, enforce_shape
 from fewgenes.inputs.matrix import Matrix
-from fewgenes.inputs.spec import Spec
+from fewgenes.inputs.spec import TRAIT_KEYS, Spec
 from fewgenes.inputs.text import stem
 
 FILE = "file"
@@ -35,10 +36,12 @@ def assemble(spec: Spec, found: Findings, genes: Collection[str] = ()) -> tuple[
                 labels.append(content)
     complete = not found.problems
     named = {cell for sheet in sheets for _, cells in sheet.rows for cell in cells} - {""}
+    # A column of the sheet may be named after a gene, as a mutation's is, and that gene is still a gene.
+    elsewhere: dict[str, Any] = {key: "" for key in TRAIT_KEYS if getattr(spec, key) in named}
     parts: list[Matrix] = []
     for path in spec.expression:
         with found.collecting():
-            parts.append(_read(path, spec, found, genes, named))
+            parts.append(_read(path, replace(spec, **elsewhere), found, genes, named))
             enforce("`expression`", "values", sum(part.values.size for part in parts))
     if len(parts) < len(spec.expression):
         return None
@@ -70,16 +73,20 @@ def _read(path: str, spec: Spec, found: Findings, genes: Collection[str], sample
     elif names != matrix.samples and not repeats(names):
         found.notes.append(f"{path}: samples are named after their BAM files: {listing(names, 3)}.")
         matrix = replace(matrix, samples=names)
-    keep = [not (words.SUMMARY(name) or name in spec.ignore) for name in matrix.samples]
+    keep = [
+        not (words.SUMMARY(name) or name in spec.ignore) and bool(name or not np.isnan(values).all())
+        for name, values in zip(matrix.samples, matrix.values, strict=True)
+    ]
     if not all(keep):
-        dropped = (name for name, kept in zip(matrix.samples, keep, strict=True) if not kept)
+        dropped = (name or "a blank" for name, kept in zip(matrix.samples, keep, strict=True) if not kept)
         found.notes.append(f"{path}: not samples, so dropped: {listing(dropped)}.")
         traits = {name: list(compress(cells, keep)) for name, cells in matrix.traits.items()}
         matrix = replace(
             matrix, values=matrix.values[keep], samples=list(compress(matrix.samples, keep)), traits=traits
         )
-    if not matrix.samples:
-        raise InputError(f"{path} holds no samples.")
+    # A series matrix without values has given its own explanation.
+    if not matrix.samples or not (matrix.genes or found.problems):
+        raise InputError(f"{path} holds no expression values.")
     return tidy_genes(path, matrix, spec, found)
 
 

@@ -161,8 +161,9 @@ def _check_values(cohort: Cohort, found: Findings) -> Cohort:
     if max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)) > LARGEST_VALUE:
         infinite = np.abs(values) > LARGEST_VALUE
         found.warnings.append(
-            f"Took {counted(infinite.sum(), 'infinite value')} as missing, in {listing(cohort.genes[infinite.any(axis=0)])}. "
-            "If they are logs of 0, give the values before the log."
+            f"Took {counted(infinite.sum(), 'infinite value')} as missing, in "
+            f"{listing(cohort.genes[infinite.any(axis=0)])}. If they are logs of 0, give the values before "
+            "the log."
         )
         cohort = replace(cohort, values=np.where(infinite, np.float32("nan"), values))
     missing = np.array([np.count_nonzero(np.isnan(row)) for row in cohort.values])

@@ -1,4 +1,4 @@
-"""Whether the study's design lets classes be learnt: enough patients, and nothing else that tells them apart."""
+"""Whether classes can be learnt: each has enough patients, and no batch or depth gives it away."""
 
 from collections import Counter
 
@@ -25,15 +25,17 @@ def check_class_sizes(cohort: Cohort, spec: Spec, folds: int, found: Findings) -
     )
     if len(sizes) < 2:
         found.problems.append(
-            f"At least two classes are needed, but there is only {listing(sizes)}. Check `label` and `classes`."
+            f"At least two classes are needed, but there is only {listing(sizes)}. Check `label` and "
+            "`classes`."
         )
     if small := {name: size for name, size in sizes.items() if size < MIN_GROUPS}:
         sources = [old for old, new in spec.classes.items() if new in small]
         sources += [name for name in small if name not in spec.classes.values()]
         remedy = ", ".join(f"{as_yaml(name)}: null" for name in sources[:10])
         found.problems.append(
-            f"Too small a class: {tally(small)}. Nested cross-validation needs at least {MIN_GROUPS} {unit} in each. "
-            f"Drop it with `classes: {{{remedy}}}`, or merge it by writing another class's name for null."
+            f"Too small a class: {tally(small)}. Nested cross-validation needs at least {MIN_GROUPS} {unit} "
+            f"in each. Drop it with `classes: {{{remedy}}}`, or merge it by writing another class's name "
+            "for null."
         )
     if few := {name: size for name, size in sizes.items() if MIN_GROUPS <= size < folds}:
         found.warnings.append(
@@ -61,8 +63,8 @@ def check_batches(cohort: Cohort, found: Findings) -> None:
     apart = ~((counts > 0) & (counts < counts.sum(axis=0))).any(axis=1)
     if apart.any():
         found.alert(
-            f"Class and batch are confounded, and cannot be separated: no batch holds both {listing(classes[apart])} "
-            "and another class. A panel may tell batches apart, not tumours."
+            "Class and batch are confounded, and cannot be separated: no batch holds both "
+            f"{listing(classes[apart])} and another class. A panel may tell batches apart, not tumours."
         )
     elif (association := _cramers_v(counts)) > STRONG_ASSOCIATION:
         found.alert(
@@ -81,25 +83,23 @@ def _cramers_v(counts: np.ndarray) -> float:
 
 def check_depth(cohort: Cohort, found: Findings) -> None:
     """Alert if the samples' totals set two classes well apart."""
-    if cohort.scale == "log" or len(cohort.genes) < 50 or len(cohort.classes) < 2:
+    # Estimated counts can pass for linear values, but they have zeros, and arrays do not.
+    zeros = np.mean(cohort.values[0] == 0) > 0.02
+    if not (cohort.scale == "counts" or (cohort.scale == "linear" and zeros)):
+        return
+    if len(cohort.genes) < 50 or len(cohort.classes) < 2:
         return
     totals = np.array([np.nansum(row) for row in cohort.values])
     quartiles = {name: np.percentile(totals[cohort.labels == name], [25, 50, 75]) for name in cohort.classes}
     shallow, *_, deep = sorted(quartiles, key=lambda name: quartiles[name][1])
     low, high = quartiles[shallow], quartiles[deep]
     if high[1] >= DEPTH_RATIO * low[1] > 0 and high[0] > low[2]:
-        what, risk = (
-            (
-                "sequencing depth",
-                "Counts are normalised for depth, but weak genes still drop out of shallow samples.",
-            )
+        risk = (
+            "Counts are normalised for depth, but weak genes still drop out of shallow samples."
             if cohort.scale == "counts"
-            else (
-                "total signal",
-                "If these are estimated counts, set `scale: counts` to normalise for depth.",
-            )
+            else "If these are estimated counts, set `scale: counts` to normalise for depth."
         )
         found.alert(
-            f"Class is confounded with {what}: the median total is {high[1] / low[1]:.1f} times as high in "
-            f"{deep} as in {shallow}. {risk}"
+            f"Class is confounded with sequencing depth: the median total is {high[1] / low[1]:.1f} times "
+            f"as high in {deep} as in {shallow}. {risk}"
         )

@@ -82,8 +82,9 @@ def check_replicates(cohort: Cohort, found: Findings) -> None:
     pairs = [pair for pair in near_duplicates(cohort) if cohort.groups[pair[0]] != cohort.groups[pair[1]]]
     if pairs:
         found.alert(
-            f"Near-duplicates: {listing(' ~ '.join(cohort.samples[list(pair)]) for pair in pairs)}. If they are "
-            "replicates of one patient, the accuracy is too high. Name the patients with `group` or `group_pattern`."
+            f"Near-duplicates: {listing(' ~ '.join(cohort.samples[list(pair)]) for pair in pairs)}. If they "
+            "are replicates of one patient, the accuracy is too high. Name the patients with `group` or "
+            "`group_pattern`."
         )
 
 
@@ -94,6 +95,7 @@ def drop_seen_tests(cohort: Cohort, found: Findings) -> Cohort:
         return cohort
     found.alert(
         f"Dropped {counted(seen.sum(), 'test sample')}, each a duplicate of a training sample or from the "
-        f"same group as one: {listing(cohort.samples[seen])}. That leaves {(cohort.is_test & ~seen).sum()} to score."
+        f"same group as one: {listing(cohort.samples[seen])}. That leaves {(cohort.is_test & ~seen).sum()} "
+        "to score."
     )
     return cohort.take(~seen)

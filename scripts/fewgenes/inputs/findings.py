@@ -100,7 +100,7 @@ def repeats(names: Iterable[str]) -> list[str]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" + "s" * (count != 1)
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def as_yaml(name: str) -> str:

@@ -15,7 +15,8 @@ from fewgenes.inputs.spec import Spec
 
 _MONTH = "(?:jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 _DATE = re.compile(
-    rf"\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: 00:00:00)?|\d\d?([/.])\d\d?\1\d{{2,4}}",
+    rf"\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: 00:00:00)?|"
+    rf"\d\d?([/.])\d\d?\1\d{{2,4}}",
     re.IGNORECASE,
 )
 

@@ -13,7 +13,7 @@ from fewgenes.inputs.numbers import find_decimal, parse_cell, parse_plain
 from fewgenes.inputs.rows import Rows, padded
 from fewgenes.inputs.text import Line
 
-BLOCK_VALUES = 250_000
+BLOCK_VALUES = 1_000_000
 
 Texts = dict[str, list[str]]
 """Named columns of text, of one length."""
@@ -51,7 +51,8 @@ def read_grid(
     for column in text:
         kept.setdefault(header[column] or f"column {column + 1}", column)
     texts: Texts = {name: [] for name in kept}
-    blocks, pending, height = [], [], 0
+    pending: list[Line] = []
+    blocks, height = [], 0
 
     def flush() -> None:
         nonlocal decimal
@@ -89,8 +90,9 @@ def _divide(
             cells = row.split(separator)
             if found <= numeric[-1] or any(map(str.strip, cells[width:])):
                 raise InputError(
-                    f"{rows.place}, line {number}: {found} cells where the header has {width}, in the row that "
-                    f"starts {rows.cell(row[:30])!r}. The file is cut off or ragged, or this line is no data."
+                    f"{rows.place}, line {number}: {found} cells where the header has {width}, in the row "
+                    f"that starts {rows.cell(row[:30])!r}. The file is cut off or ragged, or this line is "
+                    "no data."
                 )
             row = separator.join(padded(cells[:width], width))
         if adjacent:
@@ -104,9 +106,11 @@ def _divide(
 
 
 def _parse(rows: Rows, block: list[Line], names: list[str], decimal: str) -> np.ndarray:
-    plain = parse_plain([row for _, row in block], rows.separator, decimal)
-    if plain is not None and plain.size == len(block) * len(names):
+    plain = parse_plain([row for _, row in block], len(block) * len(names), rows.separator, decimal)
+    if plain is not None:
         return plain.reshape(len(block), -1)
+    if (half := len(block) // 2) * len(names) > 50_000:  # Only the odd cell's neighbours need the slow way.
+        return np.vstack([_parse(rows, part, names, decimal) for part in (block[:half], block[half:])])
     values, wrong = [], []
     for number, row in block:
         for name, cell in zip(names, rows.cells(row), strict=True):

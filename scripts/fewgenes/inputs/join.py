@@ -1,11 +1,14 @@
 """Sample sheets matched to a matrix by name, never by position."""
 
+from itertools import islice
+
 from fewgenes.errors import InputError
 from fewgenes.inputs.findings import Findings, counted, listing, repeats
 from fewgenes.inputs.formats.sheet import Sheet
 from fewgenes.inputs.grid import Texts
+from fewgenes.inputs.matrix import counts_rows
 from fewgenes.inputs.spec import Spec
-from fewgenes.inputs.words import loosely
+from fewgenes.inputs.words import loosely, names_ids
 
 
 def join_sheets(samples: list[str], sheets: list[Sheet], spec: Spec, found: Findings) -> Texts:
@@ -15,20 +18,20 @@ def join_sheets(samples: list[str], sheets: list[Sheet], spec: Spec, found: Find
     unmatched = set(range(len(samples)))
     for sheet in sheets:
         columns = sheet.columns(lambda cell: loosely(cell) in loose, spec.traits)
-        matches = {name: _match(samples, cells) for name, cells in columns.items()}
-        key = max(matches, key=lambda name: len(matches[name]))
-        ids, rows = columns[key], matches[key]
+        key = _id_column(samples, columns)
+        ids, rows = columns[key], _match(samples, columns[key])
         if not rows:
             raise InputError(
-                f"{sheet.place} has none of the matrix's sample ids, such as {listing(samples[:3])}. Its first "
-                f"column has {listing(ids[:3])}. If the matrix was read the wrong way round, set `orientation`."
+                f"{sheet.place} has none of the matrix's sample ids, such as {listing(samples[:3])}. Its "
+                f"first column has {listing(ids[:3])}. If the matrix was read the wrong way round, set "
+                "`orientation`."
             )
         if repeated := repeats(filter(None, ids)):
             raise InputError(f"{sheet.place}, column {key}: sample ids are repeated: {listing(repeated)}.")
         if renamed := [f"{samples[s]} = {ids[row]}" for s, row in rows.items() if samples[s] != ids[row]]:
             found.warnings.append(
-                f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling or the "
-                f"letter case: {listing(renamed, 3)}."
+                f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling or "
+                f"the letter case: {listing(renamed, 3)}."
             )
         used = set(rows.values())
         if extra := [name for row, name in enumerate(ids) if name and row not in used]:
@@ -48,6 +51,17 @@ def join_sheets(samples: list[str], sheets: list[Sheet], spec: Spec, found: Find
         absent = [samples[sample] for sample in sorted(unmatched)]
         found.warnings.append(f"{counted(len(absent), 'sample')} not in the sample sheet: {listing(absent)}.")
     return traits
+
+
+def _id_column(samples: list[str], columns: Texts) -> str:
+    """The column that matches most samples. One headed as ids comes before row numbers that match too."""
+    wanted = set(samples)
+    matches = {name: len(wanted.intersection(cells)) for name, cells in columns.items()}
+    if max(matches.values()) < len(wanted):
+        matches |= {name: len(_match(samples, cells)) for name, cells in islice(columns.items(), 30)}
+    best = max(matches, key=lambda name: (matches[name], names_ids(name)))
+    named = [name for name in matches if names_ids(name) and 2 * matches[name] > matches[best]]
+    return named[0] if named and counts_rows(best, columns[best]) else best
 
 
 def _match(samples: list[str], ids: list[str]) -> dict[int, int]:

@@ -1,5 +1,7 @@
 """The largest input that is read. Each limit is far above real use, and is tested as reading goes."""
 
+from pathlib import Path
+
 from fewgenes.errors import InputError
 
 LIMITS = {
@@ -19,6 +21,16 @@ LIMITS = {
 def enforce(place: str, what: str, count: float) -> None:
     if count > LIMITS[what]:
         raise InputError(f"{place}: more than {LIMITS[what]:,} {what}, which is the limit.")
+
+
+def enforce_cells(path: str, separator: str) -> None:
+    """Count the cells of a file large enough to have too many, which is far quicker than reading it."""
+    if Path(path).stat().st_size > 2 * LIMITS["values"]:
+        with Path(path).open("rb") as stream:
+            cells = 0
+            while block := stream.read(1 << 20):
+                cells += block.count(separator.encode())
+                enforce(path, "values", cells)
 
 
 def enforce_shape(place: str, samples: int, genes: int) -> None:

@@ -32,11 +32,17 @@ def numbered(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{position}" for position in range(1, count + 1)]
 
 
+def counts_rows(name: str, cells: list[str]) -> bool:
+    """Whether this is the nameless column of row numbers that R and pandas write."""
+    return name == "column 1" and all(map(str.isdigit, cells))
+
+
 def describe(details: Texts, count: int) -> list[str]:
     """A symbol a gene if there is one, otherwise its description, otherwise any text about it."""
     columns = [name for name in details if words.SYMBOL(name)]
     columns += [name for name in details if words.DESCRIPTION(name)]
-    columns = columns or [name for name in details if not words.GENE_DETAIL(name) and name != "call"][:1]
+    others = (name for name in details if not (words.GENE_DETAIL(name) or counts_rows(name, details[name])))
+    columns = columns or [name for name in others if name != "call"][:1]
     blank = words.MISSING | {"---"}
     choices = zip(*(details[name] for name in columns), [""] * count, strict=True)
     return [next((text for text in texts if text not in blank), "")[:200] for texts in choices]
@@ -45,10 +51,11 @@ def describe(details: Texts, count: int) -> list[str]:
 def id_column(texts: Texts, spec: Spec, known: Collection[str] = (), of_genes: bool = False) -> str | None:
     """The column that names the rows: the one with most `known` names, or else the first that could."""
 
-    def merit(name: str) -> tuple[int, bool, bool]:
-        cells = texts[name]
-        row_numbers = name.startswith("column ") and all(map(str.isdigit, cells))
-        return sum(cell in known for cell in set(cells)), not row_numbers, not words.DESCRIPTION(name)
+    def merit(name: str) -> tuple[int, ...]:
+        distinct = set(texts[name])
+        matches = sum(cell in known for cell in distinct)
+        unique = of_genes or len(distinct) == len(texts[name])
+        return matches > 0, not counts_rows(name, texts[name]), matches, unique, not words.DESCRIPTION(name)
 
     def could(name: str) -> bool:
         if name in spec.ignore or name == spec.label:

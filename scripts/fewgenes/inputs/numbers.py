@@ -58,8 +58,8 @@ def parse_cell(cell: str, decimal: str) -> float | None:
     return float(re.sub(rf"[^\w+{decimal}-]", "", text).replace(",", "."))
 
 
-def parse_plain(rows: list[str], separator: str, decimal: str) -> np.ndarray | None:
-    """All cells of `rows` in one flat array, or None if any needs `parse_cell`.
+def parse_plain(rows: list[str], size: int, separator: str, decimal: str) -> np.ndarray | None:
+    """The `size` cells of `rows` in one flat array, or None if any needs `parse_cell`.
 
     pandas is given the cells as one long column. That spares it the work that it does for each column, and
     takes the same time whichever way a matrix is turned.
@@ -68,6 +68,11 @@ def parse_plain(rows: list[str], separator: str, decimal: str) -> np.ndarray | N
     if QUOTED_SEPARATOR in text or separator == decimal:
         text, separator = text.replace(separator, "\n").replace(QUOTED_SEPARATOR, separator), "\n"
     content = text.encode()
+    if decimal not in text and not content.translate(None, f"0123456789{separator}".encode()):
+        with suppress(ValueError):  # Counts, for which NumPy is twice as fast.
+            counts = np.fromstring(content, np.int64, sep=separator)
+            if counts.size == size:
+                return counts.astype(np.float32)
     for missing in (None, _NO_VALUE):
         with suppress(ValueError), np.errstate(over="ignore"):
             column = pd.read_csv(
@@ -84,5 +89,5 @@ def parse_plain(rows: list[str], separator: str, decimal: str) -> np.ndarray | N
                 na_values=missing,
                 keep_default_na=False,
             )
-            return column["value"].to_numpy()
+            return column["value"].to_numpy() if len(column) == size else None
     return None

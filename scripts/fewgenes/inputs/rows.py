@@ -86,8 +86,8 @@ def _unquote(place: str, lines: Iterator[Line], separator: str, quotes: str, wra
     escape = "\\" if "'" in quotes else None
     previous = ""
     for number, line in lines:
-        if found := [quote for quote in quotes if quote in line]:
-            quote = min(found, key=line.index)
+        if quotes[0] in line or quotes[-1] in line:
+            quote = min((quote for quote in quotes if quote in line), key=line.index)
             dialect: dict = {"delimiter": separator, "quotechar": quote, "escapechar": escape}
             # Only the cells up to the last quote need parsing, and in most matrices that is the first.
             end = line.find(separator, line.rindex(quote))

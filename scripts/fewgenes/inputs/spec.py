@@ -1,10 +1,12 @@
 """The dataset keys of the config. workflow/schemas/dataset.schema.yaml describes each."""
 
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, Self
 
 from fewgenes.inputs.text import clean
 
+TRAIT_KEYS = ("label", "split", "group", "batch")
 _LISTS = ("expression", "samples", "annotation", "ignore")
 
 
@@ -43,7 +45,7 @@ class Spec:
                 given[key] = str(value)
         return cls(**given)
 
-    @property
+    @cached_property
     def traits(self) -> set[str]:
         """The columns that the config names. They describe samples, even if they hold numbers."""
-        return {clean(name) for name in (self.label, self.split, self.group, self.batch)} - {""}
+        return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {""}

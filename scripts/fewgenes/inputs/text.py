@@ -33,9 +33,10 @@ def read_lines(path: str, encoding: str) -> Iterator[Line]:
         with opener(path, "rt", encoding=encoding) as stream:
             while line := stream.readline(longest + 1):
                 number, size = number + 1, size + len(line)
-                enforce(path, "characters in a line", len(line))
-                enforce(path, "lines", number)
-                enforce(path, "bytes", size)
+                if len(line) > 100_000 or number % 100 == 1:
+                    enforce(path, "characters in a line", len(line))
+                    enforce(path, "lines", number)
+                    enforce(path, "bytes", size)
                 if "\0" in line:
                     raise InputError(f"{path}, line {number}: a NUL byte, which is not text. {_NOT_TEXT}")
                 if not line.isspace():

@@ -50,8 +50,8 @@ def choose_label(traits: Texts, spec: Spec) -> str:
     if named := [name for name in free if words.LABEL(name)]:
         return named[0]
     raise InputError(
-        "No labels were found. Give a sample sheet or CLS file as `samples`, or name their column with `label`."
-        + f" The columns are: {listing(traits, 30)}." * bool(traits)
+        "No labels were found. Give a sample sheet or CLS file as `samples`, or name their column with "
+        "`label`." + f" The columns are: {listing(traits, 30)}." * bool(traits)
     )
 
 
@@ -77,8 +77,8 @@ def rename_classes(labels: list[str], spec: Spec, found: Findings, strict: bool)
     counts = Counter(filter(None, renamed))
     if is_continuous(counts):
         raise InputError(
-            f"The label is continuous, with {len(counts)} different numbers such as {listing(list(counts)[:3])}. "
-            "Set `label` to a column of classes."
+            f"The label is continuous, with {len(counts)} different numbers such as "
+            f"{listing(list(counts)[:3])}. Set `label` to a column of classes."
         )
     enforce("The label", "classes", len(counts))
     spellings = defaultdict(list)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from fewgenes.inputs.findings import Findings
 from fewgenes.inputs.formats import arff, genepattern, geo, table, workbook
 from fewgenes.inputs.formats.sheet import Sheet, read_sheet
+from fewgenes.inputs.limits import enforce_cells
 from fewgenes.inputs.matrix import Matrix
 from fewgenes.inputs.rows import delimited
 from fewgenes.inputs.spec import Spec
@@ -27,6 +28,7 @@ def read_matrix(
         ):
             return arff.read_arff(path, lines, spec)
         rows = delimited(path, lines, wrapped=not _starts(head, r'"?(#1\.|description\W+accession)'))
+        enforce_cells(path, rows.separator)
     if genepattern.is_gct(rows):
         return genepattern.read_gct(rows, spec)
     if genepattern.is_res(rows):

@@ -21,7 +21,8 @@ _ATTRIBUTE = re.compile(
 def read_arff(path: str, lines: Iterator[Line], spec: Spec) -> Matrix:
     content = ((number, line.strip()) for number, line in lines if not line.lstrip().startswith("%"))
     header: list[str] = []
-    numeric, text = [], []
+    numeric: list[int] = []
+    text: list[int] = []
     for number, line in content:
         if line.lower().startswith("@data"):
             break

@@ -60,7 +60,8 @@ def _matrix(grid: Grid, traits: dict[str, list[str]]) -> Matrix:
 def _expect(place: str, what: str, stated: int, found: int) -> None:
     if stated != found:
         raise InputError(
-            f"{place} states {stated} {what} but holds {max(found, 0)}. It is cut off, or the count needs correcting."
+            f"{place} states {stated} {what} but holds {max(found, 0)}. It is cut off, or the count needs "
+            "correcting."
         )
 
 

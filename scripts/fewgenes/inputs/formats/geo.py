@@ -27,9 +27,9 @@ def read_series(path: str, lines: Iterator[Line], spec: Spec, found: Findings) -
             cells[0].rpartition("/")[2] for key, cells in metadata if key == "!series_supplementary_file"
         ]
         found.problems.append(
-            f"{path} describes {len(grid.names)} samples but holds no values, as is usual for RNA-seq. They are "
-            f"in the series' supplementary files{f' ({listing(files)})' * bool(files)}. "
-            "Give those as `expression`, and this file as `samples`."
+            f"{path} describes {len(grid.names)} samples but holds no values, as is usual for RNA-seq. They "
+            f"are in the series' supplementary files{f' ({listing(files)})' * bool(files)}. Give those as "
+            "`expression`, and this file as `samples`."
         )
     return Matrix(grid.values(transposed=True), grid.texts["id"], [""] * grid.height, grid.names, traits)
 

@@ -60,7 +60,8 @@ class Sheet:
 
 
 def read_sheet(rows: Rows) -> Sheet:
-    content, width = [], 0
+    content: list[tuple[int, list[str]]] = []
+    width = 0
     for number, row in rows.lines:
         width = max(width, row.count(rows.separator) + 1)
         enforce(rows.place, "cells in a sample sheet or annotation", width * (len(content) + 1))

@@ -22,7 +22,8 @@ def read_table(
     if layout.skipped:
         found.notes.append(f"{rows.place}: skipped {counted(layout.skipped, 'line')} above the table.")
     text_rows = list(layout.text_rows)
-    rows.lines = _set_aside(rows, rows.lines, spec, text_rows, found)
+    if not holds_text(layout.header[0], spec):  # Otherwise a row starts with a label, which can be any word.
+        rows.lines = _set_aside(rows, rows.lines, spec, text_rows, found)
     grid = read_grid(rows, layout.header, layout.numeric, layout.text, spec.decimal)
     if not grid.height:
         raise InputError(f"{rows.place} has a header but no rows of numbers.")
@@ -42,6 +43,9 @@ def read_table(
     )
     if others := [name for name in (*grid.texts, *about_columns) if name != ids]:
         found.notes.append(f"{rows.place}: not expression values: {listing(others)}.")
+    for name in spec.ignore:
+        about_rows.pop(name, None)
+        about_columns.pop(name, None)
     values = grid.values(transposed=in_rows)
     if in_rows:
         return Matrix(values, row_names, describe(about_rows, grid.height), grid.names, about_columns)
@@ -53,11 +57,10 @@ def _set_aside(
 ) -> Iterator[Line]:
     """The rows of data. A row such as `class` goes to `text_rows`, wherever it is and whatever it holds."""
     for number, row in lines:
-        end = row.find(rows.separator)
-        name = rows.cell(row[:end] if end >= 0 else row)
+        name = rows.cell(row[:400].lstrip(rows.separator).partition(rows.separator)[0])
         if holds_text(name, spec):
             text_rows.append(rows.cells(row))
-        elif end < 0 and name.startswith(("#", "```")):
+        elif rows.separator not in row and name.startswith(("#", "```")):
             found.notes.append(f"{rows.place}: skipped line {number}, a comment.")
         else:
             yield number, row
@@ -89,7 +92,7 @@ def _orient(
             leaning > 0,
             "the model's genes are there" if leaning > 0 else "the header names the model's genes",
         )
-    if samples and (leaning := lean({words.loosely(name) for name in samples}, loose=True)):
+    if samples and (leaning := lean(samples, False) or lean(set(map(words.loosely, samples)), True)):
         return leaning < 0, f"the sample sheet's ids are in the {'header' if leaning < 0 else 'rows'}"
     if has_label(about_columns) != has_label(grid.texts):
         return has_label(
