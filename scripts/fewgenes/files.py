@@ -40,9 +40,16 @@ def write_text(text: str, path: StrPath) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
+def _json(content: Any, indent: str = "") -> str:
+    """Objects are indented, and an array stays on one line, so that a model's constants can be read."""
+    if not isinstance(content, dict) or not content:
+        return json.dumps(content, ensure_ascii=False, allow_nan=False, default=lambda x: x.tolist())
+    lines = (f"{indent}  {_json(str(key))}: {_json(value, indent + '  ')}" for key, value in content.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
 def write_json(content: Any, path: StrPath) -> None:
-    text = json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False, default=lambda x: x.tolist())
-    write_text(text + "\n", path)
+    write_text(_json(content) + "\n", path)
 
 
 def read_json(path: StrPath) -> Any:

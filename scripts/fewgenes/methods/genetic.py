@@ -65,14 +65,17 @@ class GeneticSVM(GeneClassifier):
         if self.max_genes is not None:
             check_scalar(self.max_genes, "max_genes", Integral, min_val=1)
 
-    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, KernelRule]:
-        self._check_parameters()
-        seed = draw_seed(self.random_state)
+    def make_scorer(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> PanelScorer:
+        """The SVM and inner folds by which the search scores a panel. `y` holds class codes."""
         if isinstance(self.cv, Integral):
-            splits = search_splits(y, groups, int(self.cv), self.max_samples, seed)
+            splits = search_splits(y, groups, int(self.cv), self.max_samples, draw_seed(self.random_state))
         else:
             splits = list(check_cv(self.cv).split(x, y, groups))
-        scorer = PanelScorer(x, y, splits, self.C, self.gamma)
+        return PanelScorer(x, y, splits, self.C, self.gamma)
+
+    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, KernelRule]:
+        self._check_parameters()
+        scorer, seed = self.make_scorer(x, y, groups), draw_seed(self.random_state)
         settings = Evolution(self.population, self.generations, self.crossover, self.mutation, self.max_genes)
         self.runs_ = evolve(
             scorer,
@@ -81,8 +84,7 @@ class GeneticSVM(GeneClassifier):
             effective_n_jobs(self.n_jobs),
         )
         panel = fittest(self.runs_).panel
-        held_out = np.concatenate([test for _, test in splits])
-        sharpness = inverse_temperature(scorer.decision_values(panel), y[held_out])
+        sharpness = inverse_temperature(scorer.decision_values(panel), scorer.held_out_classes)
         svm = fit_svm(x[:, panel], y, self.C, self.gamma)
         return np.flatnonzero(panel), replace(
             svm, weights=sharpness * svm.weights, intercepts=sharpness * svm.intercepts

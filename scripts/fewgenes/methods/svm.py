@@ -37,6 +37,8 @@ class PanelScorer:
         self._y, self._splits = y, splits
         self._thread = threading.local()
         self.n_genes = x.shape[1]
+        self.held_out_classes = y[np.concatenate([test for _, test in splits])]
+        self.n_scored = len(self.held_out_classes)
         trained = np.unique(np.concatenate([train for train, _ in splits]))
         order = np.r_[trained, np.setdiff1d(np.concatenate([test for _, test in splits]), trained)]
         self._column = np.zeros(len(y), dtype=np.intp)
@@ -48,7 +50,7 @@ class PanelScorer:
         first_problem = np.cumsum([0, *map(len, positives)])
         bounds = _aligned(first_problem[-1], _padded(len(order)))
         columns, own_problems = [], []
-        self.n_scored = self._always_wrong = 0
+        self._always_wrong = 0
         for (train, test), present, positive, first in zip(
             splits, self._present, positives, first_problem, strict=False
         ):
@@ -59,7 +61,6 @@ class PanelScorer:
             own = np.full(y.max() + 1, -1)
             own[positive] = first + np.arange(len(positive))
             known = test[np.isin(y[test], present)]
-            self.n_scored += len(test)
             self._always_wrong += len(test) - len(known)
             judged = known if len(positive) else known[:0]
             columns.append(self._column[judged])

@@ -1,0 +1,34 @@
+"""The `fewgenes` command."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from fewgenes import __version__
+from fewgenes.errors import InputError
+
+COMMANDS = {
+    "run": "run the workflow on config/config.yaml, or on the example; takes Snakemake's options",
+    "check": "show what is read from a matrix and sample sheet, and any problems",
+    "init": "check, then write config/config.yaml",
+    "predict": "classify new samples with a model.json",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="fewgenes",
+        description="Find the few genes that tell tumour classes apart, and say honestly how well they will do.",
+        epilog="commands:\n" + "\n".join(f"  {name:9}{text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        usage="fewgenes COMMAND [--help] ...",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    command = parser.parse_args(sys.argv[1:2] or ["--help"]).command
+    try:
+        import_module(f"fewgenes.commands.{command}").main(sys.argv[2:])
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""One module a subcommand of `fewgenes`, each with a `main(argv)`."""

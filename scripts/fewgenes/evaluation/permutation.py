@@ -1,0 +1,42 @@
+"""The permutation test: the whole procedure, cross-validated once on each of many shuffles of the labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.evaluation.metrics import balanced_accuracy
+from fewgenes.evaluation.nested import each_fold
+from fewgenes.evaluation.plan import draw_folds
+from fewgenes.log import progress
+from fewgenes.methods.pipeline import Procedure
+from fewgenes.seeds import derive_seed
+
+
+def shuffle_labels(cohort: Cohort, seed: int) -> Cohort:
+    """Patients of one class trade labels as wholes. A patient with several classes shuffles its own."""
+    rng = np.random.default_rng(seed)
+    _, first, unit = np.unique(cohort.groups, return_index=True, return_inverse=True)
+    mixed = np.bincount(unit, cohort.labels != cohort.labels[first][unit]) > 0
+    traded = cohort.labels[first]
+    traded[~mixed] = rng.permutation(traded[~mixed])
+    within = cohort.labels.copy()
+    within[np.argsort(unit, kind="stable")] = cohort.labels[np.lexsort((rng.random(len(unit)), unit))]
+    return replace(cohort, labels=np.where(mixed[unit], within, traded[unit]))
+
+
+def _one_repeat(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -> float:
+    calls = np.empty_like(cohort.labels)
+    for fold in each_fold(draw_folds(cohort, n_folds, 1, seed)):
+        fitted = fold.fit(procedure, cohort, seed)
+        calls[fold.held_out] = fitted.classifier.predict(fitted.z_scores(cohort.values[fold.held_out]))
+    return balanced_accuracy(cohort.labels, calls)
+
+
+def null_scores(procedure: Procedure, cohort: Cohort, n_folds: int, shuffles: Sequence[int], seed: int) -> pd.DataFrame:
+    """The balanced accuracy of each numbered shuffle, with folds drawn afresh for its labels."""
+    seeds = [derive_seed(seed, "permutation", number) for number in shuffles]
+    scores = [_one_repeat(procedure, shuffle_labels(cohort, s), n_folds, s) for s in progress(seeds, "label shuffles")]
+    return pd.DataFrame({"shuffle": shuffles, "balanced_accuracy": scores})

@@ -1,0 +1,35 @@
+"""The outer folds, and the rule by which `auto` settings shrink for a large cohort."""
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.methods.folds import assign_folds
+from fewgenes.seeds import derive_seed
+
+REPEATS = 5
+PERMUTATIONS = 200
+REPEATS_RULE = "5 up to 300 samples, 2 up to 1,000, and 1 beyond"
+PERMUTATIONS_RULE = "2 billion ÷ (samples × genes × a fifth of the classes, if over five), kept between 24 and 200"
+
+
+def count_repeats(setting: int | str, cohort: Cohort) -> int:
+    """Repeats average away the luck of the folds, of which a large cohort has little."""
+    n = len(cohort.samples)
+    return int(setting) if setting != "auto" else REPEATS if n <= 300 else 2 if n <= 1000 else 1
+
+
+def count_permutations(setting: int | str, cohort: Cohort) -> int:
+    """The least, 24, can still give p = 0.04."""
+    work = cohort.values.size * max(1, len(cohort.classes) / 5)
+    return int(setting) if setting != "auto" else int(np.clip(2e9 / work, 24, PERMUTATIONS))
+
+
+def draw_folds(cohort: Cohort, n_folds: int, repeats: int, seed: int) -> pd.DataFrame:
+    """`repeat`, `fold` and `sample`, with each repeat's samples in the cohort's order. Numbers start at 1."""
+    tables = []
+    for repeat in range(1, repeats + 1):
+        rng = np.random.default_rng(derive_seed(seed, "folds", repeat))
+        folds = 1 + assign_folds(cohort.labels, cohort.groups, n_folds, rng)
+        tables.append(pd.DataFrame({"repeat": repeat, "fold": folds, "sample": cohort.samples}))
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,80 @@
+"""The tables that sum up a nested evaluation."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.evaluation.intervals import interval, paired_difference
+from fewgenes.evaluation.metrics import HeldOut
+
+
+def held_out(predictions: pd.DataFrame, cohort: Cohort) -> HeldOut:
+    return HeldOut.from_table(predictions, cohort.classes, pd.Series(cohort.groups, cohort.samples))
+
+
+def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> pd.DataFrame:
+    """A row a method. `difference` is its balanced accuracy less the primary method's, patient by patient."""
+    by_method = dict(list(predictions.groupby("method", sort=False)))
+    reference, rows = held_out(by_method[primary], cohort), []
+    for method, table in by_method.items():
+        own = held_out(table, cohort)
+        metrics = own.metrics()
+        row = {"method": method, **table.groupby(["repeat", "fold"])[["genes", "measured"]].first().median()}
+        row |= zip(("balanced_accuracy", "low", "high"), metrics["balanced_accuracy"].values(), strict=True)
+        row |= {"accuracy": metrics["accuracy"]["estimate"], "auc": metrics["auc"], "brier": metrics["brier"]}
+        if method != primary:
+            gain = paired_difference(own.correct, reference.correct, own.y, own.groups, own.folds)
+            row |= {"difference": gain.estimate, "difference_low": gain.low, "difference_high": gain.high}
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def accuracy_by_size(sizes: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+    """Balanced accuracy at each panel size that every fold reached."""
+    rows, y = [], np.unique(cohort.labels, return_inverse=True)[1]
+    for size, table in sizes.groupby("size"):
+        if len(table) == len(y) * sizes["repeat"].nunique():
+            correct = table.pivot(index="repeat", columns="sample", values="correct")[cohort.samples]
+            found = interval(correct.to_numpy(dtype=float), y, cohort.groups, True, int(table["fold"].max()))
+            rows.append({"size": size, **asdict(found)})
+    return pd.DataFrame(rows, columns=["size", "estimate", "low", "high"])
+
+
+def selection_frequency(genes: pd.DataFrame, fits: int, cohort: Cohort) -> pd.DataFrame:
+    """How many of the folds' fits chose each gene, most first."""
+    counts = genes["gene"].value_counts().rename("chosen").reset_index()
+    counts.insert(1, "description", counts["gene"].map(dict(zip(cohort.genes, cohort.descriptions, strict=True))))
+    return counts.assign(share=counts["chosen"] / fits).sort_values(["chosen", "gene"], ascending=[False, True])
+
+
+def errors_by_sample(predictions: pd.DataFrame) -> pd.DataFrame:
+    """The samples that were ever miscalled: how often, and most often as what."""
+    wrong = predictions[predictions["prediction"] != predictions["label"]]
+    table = wrong.groupby(["sample", "label"], as_index=False).agg(
+        prediction=("prediction", lambda calls: calls.mode()[0]), wrong=("prediction", "size")
+    )
+    table["repeats"] = predictions["repeat"].nunique()
+    return table.sort_values(["wrong", "sample"], ascending=[False, True])
+
+
+def evaluation_tables(
+    cohort: Cohort, primary: str, predictions: pd.DataFrame, genes: pd.DataFrame, sizes: pd.DataFrame, null: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """By file name, from the rows of all jobs. Their order does not depend on how jobs shared the work."""
+    order = {"method": list(predictions["method"].unique()).index}
+    predictions, genes = (
+        table.sort_values(["method", "repeat", "fold"], kind="stable", key=lambda c: c.map(order.get(c.name, int)))
+        for table in (predictions, genes)
+    )
+    own = predictions[predictions["method"] == primary]
+    return {
+        "predictions": predictions,
+        "genes": genes,
+        "methods": compare_methods(predictions, cohort, primary),
+        "sizes": accuracy_by_size(sizes[sizes["method"] == primary], cohort),
+        "frequency": selection_frequency(genes[genes["method"] == primary], own.groupby(["repeat", "fold"]).ngroups, cohort),
+        "errors": errors_by_sample(own),
+        "permutations": null.sort_values("shuffle"),
+    }

@@ -1,0 +1,134 @@
+"""Call new samples from a model alone, and say which calls not to trust."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.errors import InputError
+from fewgenes.model.calls import call_table
+from fewgenes.model.model import Model
+from fewgenes.model.normaliser import Normaliser
+from fewgenes.model.rules import softmax
+
+CONFIDENT = 0.7
+ENOUGH_PRESENT = 0.9
+OFF_SCALE = 2
+"""A sample is on another scale if it departs from the training quantiles this many times as far as is usual."""
+
+
+@dataclass(frozen=True)
+class Predictions:
+    table: pd.DataFrame
+    """`sample`, `prediction`, a probability a class, and `flags`."""
+    is_duplicate: np.ndarray
+    warnings: list[str]
+
+
+def _some(names: np.ndarray) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+
+
+class _Samples:
+    """New samples' values by gene id, whatever the order of the file. An absent gene is NaN."""
+
+    def __init__(self, model: Model, cohort: Cohort) -> None:
+        self._model, self._values, self._index = model, cohort.values, pd.Index(cohort.genes)
+        self._whole = None
+        if len(model.all_genes):
+            self._whole = model.normaliser.transform.apply(self.raw(model.all_genes))
+
+    def has(self, genes: np.ndarray) -> np.ndarray:
+        return self._index.get_indexer(genes) >= 0
+
+    def raw(self, genes: np.ndarray) -> np.ndarray:
+        columns = self._index.get_indexer(genes)
+        return np.where(columns >= 0, self._values.take(columns, axis=1).astype(float), np.nan)
+
+    def transformed(self, genes: np.ndarray) -> np.ndarray:
+        if self._whole is None:
+            return self._model.normaliser.transform.apply(self.raw(genes))
+        return self._whole.take(pd.Index(self._model.all_genes).get_indexer(genes), axis=1)
+
+    def aligned(self, genes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Transformed values, but with the samples in `rows` mapped onto the training scale."""
+        values, reference = self.transformed(genes), self._model.scale_reference
+        if reference and rows.any():
+            pairs = zip(self.raw(genes)[rows], self.raw(reference.genes)[rows], strict=True)
+            values[rows] = [reference.aligned(*pair) for pair in pairs]
+        return values
+
+
+def _require_genes(model: Model, cohort: Cohort) -> None:
+    if len(absent := model.genes[~np.isin(model.genes, cohort.genes)]):
+        lines = [f"The samples lack {len(absent)} of the model's {len(model.genes)} genes, so none was called."]
+        for gene in absent[:20]:
+            lines.append(f"- {gene}. Stand-ins: {', '.join(model.stand_ins.get(gene, [])) or 'none found'}.")
+        lines.append(
+            "Genes are matched by id. A stand-in needs coefficients of its own: "
+            "train again with the absent genes listed under the dataset's `ignore`."
+        )
+        raise InputError("\n".join(lines))
+    if len(model.all_genes) and (found := np.isin(model.all_genes, cohort.genes)).mean() < ENOUGH_PRESENT:
+        raise InputError(
+            f"This model scales each sample over all {len(found):,} training genes, so it needs more than its "
+            f"panel. The samples have {found.sum():,} of them, and {ENOUGH_PRESENT:.0%} are required."
+        )
+
+
+def _off_scale(model: Model, samples: _Samples, align: str, n: int) -> tuple[np.ndarray, list[str]]:
+    """The samples that are on another scale than the training samples, and what to say about it."""
+    reference = model.scale_reference
+    if not reference or samples.has(reference.genes).mean() < ENOUGH_PRESENT:
+        return np.zeros(n, dtype=bool), []
+    values = samples.transformed(reference.genes)
+    departures = np.where(np.isnan(values).mean(1) < 0.5, reference.departures(values), 0)
+    off = departures > OFF_SCALE
+    if not off.any() and np.median(departures) <= 1:
+        return off, []
+    shift = np.nanmedian(values[departures > 1]) - np.median(reference.quantiles)
+    text = f"The scale has shifted: {(departures > 1).sum()} of {n} samples lie outside the training samples' usual "
+    text += f"range, with a median value {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after preprocessing. "
+    if align == "sample":
+        text += f"The {off.sum()} far outside it were each mapped onto the training scale by rank. "
+    if align != "cohort":
+        text += "Shifts of single genes may remain. If the classes are mixed as in training, `align: cohort` removes them."
+    return off, [text.strip()]
+
+
+def predict(model: Model, cohort: Cohort, align: str = "sample") -> Predictions:
+    """Unless `align` is `cohort`, a sample's result does not depend on the other samples."""
+    _require_genes(model, cohort)
+    n, samples, sketches = len(cohort.samples), _Samples(model, cohort), model.sketches
+    off_scale, warnings = _off_scale(model, samples, align, n)
+    to_align = off_scale & (align != "none")
+    values, normaliser = samples.aligned(model.genes, to_align), model.normaliser
+    missing = np.isnan(values)
+    if align == "cohort":
+        if n < 10:
+            raise InputError(f"`align: cohort` needs at least 10 samples to find each gene's level, not {n}.")
+        frame = pd.DataFrame(values)
+        normaliser = Normaliser(normaliser.transform, frame.mean().to_numpy(), frame.std().to_numpy())
+    z = normaliser.standardise(values)
+    probabilities = softmax(model.rule.scores(z))
+
+    to_z = Normaliser(normaliser.transform, sketches.means, sketches.sds).standardise
+    is_duplicate = sketches.match(to_z(samples.aligned(sketches.genes, off_scale)), samples.has(sketches.genes))
+    if is_duplicate is None:
+        is_duplicate = np.zeros(n, dtype=bool)
+        warnings.append("With so few genes, the samples' scale and any overlap with training could not be checked.")
+
+    flags = {
+        "uncertain": (probabilities.max(1) < CONFIDENT, f"have no class with a probability of {CONFIDENT} or more"),
+        "unlike_training": (model.class_reference.is_unlike(z), "lie far from every training class; check their scale"),
+        "off_scale": (off_scale, ""),
+        "missing_values": (missing.any(1), "lack a value for a model gene, and were given its training mean"),
+        "duplicate": (is_duplicate, "duplicate a training sample, and are left out of any score"),
+    }
+    for rows, meaning in flags.values():
+        if rows.any() and meaning:
+            warnings.append(f"{rows.sum()} of {n} samples {meaning}: {_some(cohort.samples[rows])}.")
+    table = call_table(cohort.samples, model.classes, probabilities)
+    table["flags"] = [",".join(flag for flag, (rows, _) in flags.items() if rows[i]) for i in range(n)]
+    return Predictions(table, is_duplicate, warnings)

@@ -1,0 +1,27 @@
+"""What a result was made from: config, seed, software versions and the checksums of the inputs."""
+
+import hashlib
+import platform
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fewgenes import __version__
+
+PACKAGES = ("numpy", "scipy", "scikit-learn", "pandas", "numba", "matplotlib")
+
+
+def _sha256(path: str) -> str:
+    with Path(path).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def provenance(config: Mapping[str, Any], inputs: Iterable[str], snakemake: str) -> dict[str, Any]:
+    versions = {"fewgenes": __version__, "python": platform.python_version(), "snakemake": snakemake}
+    return {
+        "seed": config["seed"],
+        "versions": versions | {name: version(name) for name in PACKAGES},
+        "sha256": {path: _sha256(path) for path in inputs},
+        "config": config,
+    }
