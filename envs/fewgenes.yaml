@@ -1,0 +1,13 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - numba=0.68.0
+  - numpy=2.4.6
+  - openpyxl=3.1.5
+  - pandas=3.0.6
+  - rdata=1.1.0
+  - scikit-learn=1.9.1
+  - scipy=1.17.1

@@ -1,0 +1,88 @@
+"""Agrawal & Bala's Tables I to V, with the published value beside ours."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.papers.protocols import PaperProtocol
+
+Published = Mapping[str, Any]
+
+
+def _published_study(study: str) -> str:
+    """gcm-1363 is set beside the paper's GCM, although it has under a tenth of its genes."""
+    return study.split("-")[0]
+
+
+def _beside(study: str, ours: Mapping[str, Any], theirs: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
+    return [{"dataset": study, key: name, "ours": ours[name], "published": value} for name, value in theirs.items()]
+
+
+def _best_runs(runs: pd.DataFrame, published: Published) -> pd.DataFrame:
+    """Of each dataset, measure and protocol, the fittest run. Under the paper's protocol, this is Table III."""
+    keys = ["dataset", "measure", "protocol"]
+    fittest = runs["fitness"].fillna(0).groupby([runs[key] for key in keys], sort=False).idxmax()
+    best = runs.loc[fittest, [*keys, "genes", "correct", "total"]]
+    best["percent"] = (100 * best["correct"] / best["total"]).round(2)
+    best["kind"] = best["protocol"].map(lambda name: "held-out accuracy" if name == "honest" else "search score")
+    absent = [None, None]
+    best[["published_genes", "published_percent"]] = [
+        published["table3"][_published_study(study)].get(measure, absent) if protocol == "paper" else absent
+        for study, measure, protocol in best[keys].itertuples(index=False)
+    ]
+    return best.assign(panel=runs["panel"])
+
+
+def _best_panels(runs: pd.DataFrame) -> pd.DataFrame:
+    """The distinct panels that share the best fitness of all runs under the paper's protocol."""
+    paper = runs[runs["protocol"] == "paper"]
+    best = paper[paper["fitness"] == paper.groupby("dataset")["fitness"].transform("max")]
+    return best.drop_duplicates(["dataset", "panel"])[["dataset", "genes", "correct", "total", "panel"]]
+
+
+def _comparison(best: pd.DataFrame, panels: pd.DataFrame, published: Published) -> pd.DataFrame:
+    """Table V, with our two results under each study's published ones."""
+    rows = []
+    for study, paper in panels.groupby("dataset", sort=False).first().iterrows():
+        rows += [(study, f"{name} (published)", *values) for name, *values in published["table5"][_published_study(study)]]
+        honest = best[(best["dataset"] == study) & (best["protocol"] == "honest")].iloc[0]
+        for name, ours in {"paper's protocol (search score)": paper, "honest protocol (accuracy)": honest}.items():
+            rows.append((study, f"fewgenes, {name}", round(100 * ours["correct"] / ours["total"], 2), ours["genes"]))
+    return pd.DataFrame(rows, columns=["dataset", "method", "percent", "genes"])
+
+
+def agrawal_bala_tables(
+    cohorts: Mapping[str, Cohort],
+    settings: Mapping[str, Mapping[str, Any]],
+    runs: pd.DataFrame,
+    optimal: pd.DataFrame,
+    published: Published,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    """By file name. `runs` has every run of the GA, and `optimal` every panel that exact search found."""
+    studies, parameters, rescored = [], [], []
+    for study, cohort in cohorts.items():
+        sizes = {"genes": len(cohort.genes), "classes": len(cohort.classes)}
+        sizes |= {"training": (~cohort.is_test).sum(), "test": cohort.is_test.sum()}
+        studies += _beside(study, sizes, published["table1"][_published_study(study)], "count")
+        parameters += _beside(study, settings[study], published["table2"][_published_study(study)], "parameter")
+        protocol = PaperProtocol.of(cohort, settings[study], seed)
+        for numbers in published["table4"].get(study, []):
+            theirs = max(percent for _, percent in published["table3"][study].values())
+            rescored.append({"dataset": study, "genes": len(numbers), **protocol.rescore(numbers), "published_percent": theirs})
+    best, panels = _best_runs(runs, published), _best_panels(runs)
+    sources = {"published, rescored": pd.DataFrame(rescored), "our GA": panels}
+    table4 = pd.concat(sources, names=["source", None]).reset_index(level=0)
+    table4 = table4.reindex(columns=["dataset", "source", "genes", "correct", "total", "published_percent", "panel"])
+    proved = optimal.groupby(list(optimal.columns.drop("panel")), sort=False).size()
+    return {
+        "ga_svm": best,
+        "exact": proved.reset_index(name="optimal_panels"),
+        "agrawal_bala_table1": pd.DataFrame(studies),
+        "agrawal_bala_table2": pd.DataFrame(parameters),
+        "agrawal_bala_table3": best[best["protocol"] == "paper"].drop(columns=["protocol", "panel"]),
+        "agrawal_bala_table4": table4.sort_values("dataset", kind="stable", key=lambda s: s.map(list(cohorts).index)),
+        "agrawal_bala_table5": _comparison(best, panels, published),
+    }

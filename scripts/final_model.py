@@ -1,0 +1,18 @@
+"""Fit and store the final model."""
+
+import sys
+
+sys.path.insert(0, snakemake.params.library)
+
+from fewgenes.cohort import Cohort
+from fewgenes.evaluation.final import fit_final
+from fewgenes.files import write_table
+from fewgenes.log import log_to
+from fewgenes.methods.pipeline import Procedure
+
+log_to(snakemake.log[0])
+params = snakemake.params
+procedure = Procedure(params.method, params.settings, params.normalise, snakemake.threads)
+model, stand_ins = fit_final(procedure, Cohort.load(snakemake.input.cohort).training, params.seed)
+model.save(snakemake.output.model)
+write_table(stand_ins, snakemake.output.stand_ins)

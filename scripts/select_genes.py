@@ -1,0 +1,15 @@
+"""Keep the best genes of a ranking."""
+
+import sys
+
+sys.path.insert(0, snakemake.params.library)
+
+from fewgenes.cohort import Cohort
+from fewgenes.files import read_table
+from fewgenes.log import log_to
+from fewgenes.methods.rankers import Ranking
+
+log_to(snakemake.log[0])
+table = read_table(snakemake.input.ranking)
+top = Ranking(table["position"].to_numpy() - 1, table["score"].to_numpy()).top(int(snakemake.wildcards.top))
+Cohort.load(snakemake.input.cohort).take_genes(top).save(snakemake.output[0])

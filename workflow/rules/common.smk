@@ -1,0 +1,127 @@
+import re
+
+import snakemake as snakemake_package
+from snakemake.utils import update_config
+
+from fewgenes.config import read_yaml, resolve_config
+from fewgenes.errors import InputError
+from fewgenes.files import read_json
+from fewgenes.methods.registry import METHODS
+from fewgenes.report.headline import headline
+
+# `--configfile` is merged into `configfile:`, so that directive would drag the example into every run.
+if not config.keys() & {"datasets", "papers"}:
+    own = Path("config/config.yaml")
+    given = dict(config)
+    update_config(config, snakemake_package.common.configfile.load_configfile(own if own.exists() else ROOT / own))
+    update_config(config, given)
+try:
+    SETTINGS = resolve_config(config, ROOT)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+DATASETS = SETTINGS["datasets"]
+PAPERS = SETTINGS.get("papers")
+STUDIES, MEASURES = (PAPERS["studies"], PAPERS["measures"]) if PAPERS else ([], [])
+PUBLISHED = read_yaml(ROOT / "resources/published.yaml")
+CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
+PRIMARY = SETTINGS["primary"]
+COMPARED = list(dict.fromkeys([PRIMARY, *SETTINGS["compare"]]))
+REDUCTIONS = [name for name in COMPARED if METHODS[name].section == "components"]
+EXACT = "ga_svm" in COMPARED and SETTINGS["exact"]["max_size"] > 0
+
+
+wildcard_constraints:
+    dataset="|".join(map(re.escape, DATASETS)) or "(?!)",
+    cohort="[^/]+",
+    study="|".join(map(re.escape, CATALOGUE)),
+    method="|".join(METHODS),
+    measure="[a-z_0-9]+",
+    job=r"\d+",
+    jobs=r"\d+",
+    top=r"\d+",
+
+
+def method_settings(method):
+    return SETTINGS.get(METHODS[method].section, {})
+
+
+def located(path):
+    """The example's files are found wherever the workflow runs. Other paths start at the working folder."""
+    if path.startswith("resources/example/") and not Path(path).exists():
+        return str(ROOT / path)
+    return str(Path(path).expanduser())
+
+
+def study_files(study):
+    return [f"downloads/{study}/{name}" for name in CATALOGUE[study]["files"]]
+
+
+def cohort_spec(wildcards):
+    """A dataset's or a validation cohort's own keys, with each of those that name files as a list of paths."""
+    spec = DATASETS[wildcards.dataset]
+    spec = spec["validation"][wildcards.cohort] if "cohort" in wildcards.keys() else spec
+    spec = {key: value for key, value in spec.items() if key not in ("validation", "align")}
+    for key in spec.keys() & {"expression", "samples", "annotation"}:
+        spec[key] = [located(path) for path in ([spec[key]] if isinstance(spec[key], str) else spec[key])]
+    return spec
+
+
+def cohort_files(wildcards):
+    spec = cohort_spec(wildcards)
+    if "study" in spec:
+        return study_files(spec["study"])
+    return [path for key in ("expression", "samples", "annotation") for path in spec.get(key, [])]
+
+
+def file_stamps(wildcards):
+    """Snakemake alone would miss an input that is replaced by an older file."""
+    paths = [] if "study" in cohort_spec(wildcards) else map(Path, cohort_files(wildcards))
+    return [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()]
+
+
+def validation_files(pattern):
+    return lambda w: expand(pattern, dataset=w.dataset, cohort=DATASETS[w.dataset]["validation"])
+
+
+def selected(section):
+    settings = SETTINGS[section]
+    return f"results/{{dataset}}/stages/selected/{settings['measure']}-{settings['top']}.npz"
+
+
+def job_files(pattern, jobs, **wildcards):
+    return expand(pattern, job=range(1, jobs + 1), jobs=jobs, allow_missing=True, **wildcards)
+
+
+def evaluation_files(pattern):
+    jobs = SETTINGS["evaluation"]["jobs"]
+    return [path for name in COMPARED for path in job_files(pattern, jobs.get(name, 1), method=name)]
+
+
+def study_settings(study):
+    return {**SETTINGS["ga_svm"], **PAPERS["overrides"].get(study, {})}
+
+
+def papers_runs(pattern):
+    searches = [("paper", measure) for measure in MEASURES]
+    searches += [(protocol, SETTINGS["ga_svm"]["measure"]) for protocol in ("honest", "shuffled")]
+    return [pattern.format(study=s, protocol=p, measure=m) for s in STUDIES for p, m in searches]
+
+
+def memory(copies):
+    """Megabytes: the interpreter and its libraries, and so many copies of the input. More on each retry."""
+    return lambda wildcards, input, attempt: int(attempt * (1000 + copies * input.size_mb))
+
+
+def minutes(base, per_100_mb):
+    return lambda wildcards, input, attempt: int(attempt**2 * (base + per_100_mb * input.size_mb / 100))
+
+
+def print_headlines():
+    for dataset in DATASETS:
+        summary, report = (Path("results", dataset, name) for name in ("summary.json", "report.html"))
+        # A partial run, such as `check`, can leave an older report in place.
+        if report.exists() and report.stat().st_mtime >= report.with_name("check.json").stat().st_mtime:
+            print(f"\n{dataset}: {headline(read_json(summary))}\nReport: {report}", file=sys.stderr)
+    if PAPERS and Path("results/papers/report.html").exists():
+        print("\nBoth papers: results/papers/report.html", file=sys.stderr)

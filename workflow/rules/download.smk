@@ -1,0 +1,20 @@
+rule download:
+    """Fetch one file of a study, from the mirror if it has it. Local, as compute nodes may have no network."""
+    output:
+        "downloads/{study}/{file}",
+    log:
+        "logs/download/{study}/{file}.log",
+    localrule: True
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=30,
+        # Not a param: the checksum fixes the content, so a change of mirror should rerun nothing.
+        mirror=SETTINGS["mirror"] or "",
+    params:
+        library=library("download"),
+        entry=lambda w: CATALOGUE[w.study]["files"][w.file],
+    script:
+        "../../scripts/download.py"

@@ -1,0 +1,108 @@
+rule folds:
+    """Draw the outer folds, which all methods share."""
+    input:
+        cohort=rules.prepare.output.cohort,
+    output:
+        "results/{dataset}/evaluation/folds.tsv",
+    log:
+        "logs/{dataset}/folds.log",
+    localrule: True
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(2),
+        runtime=minutes(10, 10),
+    params:
+        library=library("analysis"),
+        folds=SETTINGS["evaluation"]["folds"],
+        repeats=SETTINGS["evaluation"]["repeats"],
+        seed=SETTINGS["seed"],
+    script:
+        "../../scripts/folds.py"
+
+
+rule evaluate:
+    """Refit every step of one method in each of some folds, and call the held-out samples."""
+    input:
+        cohort=rules.prepare.output.cohort,
+        folds=rules.folds.output[0],
+    output:
+        predictions="results/{dataset}/evaluation/jobs/{method}-{job}-of-{jobs}/predictions.tsv",
+        genes="results/{dataset}/evaluation/jobs/{method}-{job}-of-{jobs}/genes.tsv",
+        sizes="results/{dataset}/evaluation/jobs/{method}-{job}-of-{jobs}/sizes.tsv",
+    log:
+        "logs/{dataset}/evaluate/{method}-{job}-of-{jobs}.log",
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(60, 30),
+    params:
+        library=library("analysis"),
+        settings=lambda w: method_settings(w.method),
+        normalise=SETTINGS["normalise"],
+        seed=SETTINGS["seed"],
+    script:
+        "../../scripts/evaluate.py"
+
+
+rule permute:
+    """Cross-validate the primary method on some shuffles of the labels."""
+    input:
+        cohort=rules.prepare.output.cohort,
+    output:
+        "results/{dataset}/evaluation/jobs/permutations-{job}-of-{jobs}.tsv",
+    log:
+        "logs/{dataset}/permute/{job}-of-{jobs}.log",
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(120, 30),
+    params:
+        library=library("analysis"),
+        method=PRIMARY,
+        settings=method_settings(PRIMARY),
+        normalise=SETTINGS["normalise"],
+        folds=SETTINGS["evaluation"]["folds"],
+        shuffles=SETTINGS["permutation"]["count"],
+        seed=SETTINGS["seed"],
+    script:
+        "../../scripts/permute.py"
+
+
+rule summarise:
+    """Merge the jobs' tables, and work out the headline."""
+    input:
+        cohort=rules.prepare.output.cohort,
+        model="results/{dataset}/model.json",
+        external="results/{dataset}/external.json",
+        predictions=evaluation_files(rules.evaluate.output.predictions),
+        genes=evaluation_files(rules.evaluate.output.genes),
+        sizes=evaluation_files(rules.evaluate.output.sizes),
+        null=job_files(rules.permute.output[0], SETTINGS["permutation"]["jobs"]),
+    output:
+        summary="results/{dataset}/summary.json",
+        predictions="results/{dataset}/evaluation/predictions.tsv",
+        genes="results/{dataset}/evaluation/genes.tsv",
+        methods="results/{dataset}/evaluation/methods.tsv",
+        sizes="results/{dataset}/evaluation/sizes.tsv",
+        frequency="results/{dataset}/evaluation/frequency.tsv",
+        errors="results/{dataset}/evaluation/errors.tsv",
+        permutations="results/{dataset}/evaluation/permutations.tsv",
+    log:
+        "logs/{dataset}/summarise.log",
+    localrule: True
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(3),
+        runtime=minutes(10, 10),
+    params:
+        library=library("analysis"),
+    script:
+        "../../scripts/summarise.py"

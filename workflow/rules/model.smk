@@ -1,0 +1,48 @@
+rule final_model:
+    """Fit the primary method to all the training samples."""
+    input:
+        cohort=rules.prepare.output.cohort,
+    output:
+        model="results/{dataset}/model.json",
+        stand_ins="results/{dataset}/stand_ins.tsv",
+    log:
+        "logs/{dataset}/final_model.log",
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(8),
+        runtime=minutes(30, 10),
+    params:
+        library=library("analysis"),
+        method=PRIMARY,
+        settings=method_settings(PRIMARY),
+        normalise=SETTINGS["normalise"],
+        seed=SETTINGS["seed"],
+    script:
+        "../../scripts/final_model.py"
+
+
+rule score_external:
+    """Call the test split and each validation cohort, once, from model.json alone."""
+    input:
+        cohort=rules.prepare.output.cohort,
+        model=rules.final_model.output.model,
+        validation=validation_files(rules.prepare_validation.output.cohort),
+    output:
+        scores="results/{dataset}/external.json",
+        predictions="results/{dataset}/external_predictions.tsv",
+    log:
+        "logs/{dataset}/score_external.log",
+    localrule: True
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(10, 10),
+    params:
+        library=library("analysis"),
+        align=lambda w: {name: spec["align"] for name, spec in DATASETS[w.dataset]["validation"].items()},
+    script:
+        "../../scripts/score_external.py"

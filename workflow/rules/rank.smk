@@ -1,0 +1,43 @@
+rule rank:
+    """Score every gene by one measure."""
+    input:
+        cohort=rules.normalise.output.cohort,
+    output:
+        "results/{dataset}/stages/ranking/{measure}.tsv",
+    log:
+        "logs/{dataset}/rank/{measure}.log",
+    group:
+        "stages"
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(3),
+        runtime=minutes(10, 10),
+    params:
+        library=library("analysis"),
+    script:
+        "../../scripts/rank.py"
+
+
+rule select:
+    """Keep the top M genes."""
+    input:
+        cohort=rules.normalise.output.cohort,
+        ranking=rules.rank.output[0],
+    output:
+        "results/{dataset}/stages/selected/{measure}-{top}.npz",
+    log:
+        "logs/{dataset}/select/{measure}-{top}.log",
+    group:
+        "stages"
+    conda:
+        "../../envs/fewgenes.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(3),
+        runtime=minutes(10, 10),
+    params:
+        library=library("analysis"),
+    script:
+        "../../scripts/select_genes.py"
