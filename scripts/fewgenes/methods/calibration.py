@@ -11,9 +11,9 @@ SHARPEST = 1e3
 def inverse_temperature(scores: np.ndarray, y: np.ndarray) -> float:
     """The b > 0 for which softmax(b * scores) has the least class-balanced cross-entropy.
 
-    `scores` are held-out, a row a sample. The targets are Platt's: a sample of a class of m belongs to it
-    with probability (m + 1) / (m + 2), so that b stays finite when every call is right. A row with a score
-    that is not finite, as when its training fold lacked a class, is read over its other classes.
+    `scores` are held-out, a row a sample. As in Platt's scaling, each of n labels is taken as right with
+    probability (n + 1) / (n + 2), so that b stays finite when every call is right. A row with a score that
+    is not finite, as when its training fold lacked a class, is read over its other classes.
     """
     known = np.isfinite(scores)
     usable = known[np.arange(len(y)), y] & (known.sum(1) > 1)
@@ -26,14 +26,14 @@ def inverse_temperature(scores: np.ndarray, y: np.ndarray) -> float:
     if spread == 0:
         return 1.0
     scores = scores / spread
-    size = np.bincount(y)[y]
+    weights = 1 / np.bincount(y)[y]
     # The scores are centred, so the other classes' mean score is -own / (K - 1).
     own = scores[np.arange(len(y)), y]
-    target = own * (size + 1 - 1 / (known.sum(1) - 1)) / (size + 2)
+    target = own * (len(y) + 1 - 1 / (known.sum(1) - 1)) / (len(y) + 2)
     absent = np.where(known, 0.0, -np.inf)
     low, high = FLATTEST, SHARPEST
-    for _ in range(16):  # The loss is convex, so bisect on the sign of its slope.
+    for _ in range(12):  # The loss is convex, so bisect on the sign of its slope.
         factor = np.sqrt(low * high)
-        slope = ((softmax(factor * scores + absent) * scores).sum(1) - target) @ (1 / size)
+        slope = ((softmax(factor * scores + absent) * scores).sum(1) - target) @ weights
         low, high = (low, factor) if slope > 0 else (factor, high)
     return float(np.sqrt(low * high) / spread)

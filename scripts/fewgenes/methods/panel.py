@@ -1,50 +1,52 @@
 """The recommended method: forward selection for a shrunk linear discriminant, sized by cross-validation."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from fewgenes.methods.base import GeneClassifier, draw_seed
 from fewgenes.methods.calibration import inverse_temperature
-from fewgenes.methods.folds import assign_folds, splits_of
+from fewgenes.methods.discriminant import select_forward
+from fewgenes.methods.folds import Split, assign_folds, splits_of
+from fewgenes.methods.moments import as_matrix
 from fewgenes.model.rules import LinearRule
 
 
-def _path(x: np.ndarray, y: np.ndarray, k: int, size: int) -> list[tuple[np.ndarray, LinearRule]]:
-    present, y = np.unique(y, return_inverse=True)
-    means = np.stack([x[y == c].mean(0, dtype=float) for c in range(len(present))])
-    within = x - means[y].astype(x.dtype)
-    dof = max(len(y) - len(present), 1)
-    variance = np.einsum("ij,ij->j", within, within) / dof + 0.02 * means.var(0)
-    free = np.ptp(x, axis=0) > 0
-    variance[~free] = 1
-    a, b = np.triu_indices(len(present), 1)
-    left, rest, distance = variance.copy(), means.copy(), np.zeros(len(a))
-    factor = np.zeros((size, x.shape[1]))
-    order: list[int] = []
-    path = []
-    for step in range(min(size, free.sum())):
-        gain = (rest[a] - rest[b]) ** 2 / left
-        bound = np.exp(-(distance[:, None] - distance.min(initial=0) + gain) / 8).sum(0)
-        j = int(np.where(free, bound, np.inf).argmin())
-        order.append(j)
-        free[j] = False
-        distance += gain[:, j]
-        column = 0.3 * (within[:, j] @ within) / dof
-        column[j] = variance[j]
-        factor[step] = (column - factor[:step, j] @ factor[:step]) / np.sqrt(left[j])
-        rest -= np.outer(rest[:, j] / np.sqrt(left[j]), factor[step])
-        left = np.where(free, left - factor[step] ** 2, 1)
-        root = factor[: step + 1, order]
-        weights, intercepts = np.zeros((k, step + 1)), np.full(k, -np.inf)
-        weights[present] = np.linalg.solve(root.T @ root, means[:, order].T).T
-        intercepts[present] = -(weights[present] * means[:, order]).sum(1) / 2
-        path.append((np.array(order), LinearRule(weights, intercepts)))
-    return path or [(np.empty(0, dtype=np.intp), LinearRule(np.zeros((k, 0)), np.zeros(k)))]
+def inner_splits(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int) -> list[Split]:
+    """The stratified splits that leave two classes or more to train on."""
+    splits = splits_of(assign_folds(y, groups, folds, np.random.default_rng(seed)))
+    return [(train, held) for train, held in splits if (y[train] != y[train[:1]]).any()]
+
+
+def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[Any, float]:
+    """The balanced accuracy of each row of `correct`, and the standard error of the best, over groups."""
+    counts = np.bincount(y)
+    weights = 1 / (len(counts) * counts[y])
+    accuracy = (correct @ weights).round(12)
+    best = correct[accuracy.argmax()]
+    deviations = weights * (best - (np.bincount(y, best) / counts)[y])
+    if groups is not None:
+        deviations = np.bincount(np.unique(groups, return_inverse=True)[1], deviations)
+    return accuracy, float(np.linalg.norm(deviations))
 
 
 class PanelClassifier(GeneClassifier):
-    """A few genes and a linear discriminant over them."""
+    """A few genes, chosen one at a time, and a linear discriminant over them with equal priors.
+
+    It takes log-scale values. They may be standardised, but it chooses a little better if they are not, since
+    it can then prefer a large fold change to a small one of the same significance.
+
+    Parameters
+    ----------
+    n_genes : the size of the panel, or "auto" for the smallest whose balanced accuracy in cross-validation
+        is within one standard error of the best. A constant gene is never chosen.
+    random_state : seeds the folds.
+    max_genes : the largest size that "auto" considers. None is four genes a class, and at least 20.
+    cv : the number of folds. Genes are chosen afresh in each, and the held-out scores calibrate the
+        probabilities.
+    """
 
     def __init__(
         self, n_genes: int | str = "auto", random_state: Any = None, max_genes: int | None = None, cv: int = 5
@@ -54,28 +56,34 @@ class PanelClassifier(GeneClassifier):
         self.max_genes = max_genes
         self.cv = cv
 
+    def _largest_size(self, classes: int) -> int:
+        limit = max(20, 4 * classes) if self.max_genes is None else self.max_genes
+        size: Any = limit if self.n_genes == "auto" else self.n_genes
+        for name, value, least in (("max_genes", limit, 1), ("n_genes", size, 1), ("cv", self.cv, 2)):
+            if not isinstance(value, Integral) or value < least:
+                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+        return int(size)
+
     def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, LinearRule]:
-        k = y.max() + 1
-        size = (self.max_genes or max(20, 3 * k)) if isinstance(self.n_genes, str) else self.n_genes
-        path = _path(x, y, k, size)
-        scores = np.zeros((len(path), len(y), k))
-        folds = assign_folds(y, groups, self.cv, np.random.default_rng(draw_seed(self.random_state)))
-        for train, held in splits_of(folds):
-            if len(train):
-                inner = _path(x[train], y[train], k, size)
-                for i in range(len(path)):
-                    genes, rule = inner[min(i, len(inner) - 1)]
-                    scores[i, held] = rule.scores(x[np.ix_(held, genes)])
-        factors = [inverse_temperature(s, y) for s in scores]
-        self.path_ = [
-            (g, LinearRule(f * r.weights, f * r.intercepts)) for (g, r), f in zip(path, factors, strict=True)
-        ]
-        if self.n_genes != "auto":
-            return self.path_[-1]
-        accuracy = (scores.argmax(2) == y) @ (1 / (k * np.bincount(y)[y]))
-        best = accuracy.max()
-        return self.path_[np.argmax(accuracy >= best - np.sqrt(abs(best * (1 - best)) / len(y)))]
+        x, classes = as_matrix(x), len(self.classes_)
+        self._discriminant = select_forward(x, y, np.arange(len(y)), self._largest_size(classes))
+        size = len(self._discriminant.chosen)
+        # By size from 0. A class that a fold's training part lacks cannot be called there.
+        self._y, self._held_out = y, np.full((size + 1, len(y), classes), -np.inf)
+        for train, held in inner_splits(y, groups, self.cv, draw_seed(self.random_state)) if size else []:
+            inner = select_forward(x, y, train, size)
+            if inner.chosen:
+                scores = inner.scores_by_size(x[held])[np.arange(size).clip(max=len(inner.chosen) - 1)]
+                self._held_out[1:, held[:, None], inner.classes] = scores
+        if self.n_genes == "auto" and size:
+            accuracy, error = accuracy_and_error(self._held_out[1:].argmax(2) == y, y, groups)
+            size = 1 + int(np.argmax(accuracy >= accuracy.max() - error))
+        return self._calibrated(size)
+
+    def _calibrated(self, size: int) -> tuple[np.ndarray, LinearRule]:
+        return self._discriminant.rule(size, inverse_temperature(self._held_out[size], self._y))
 
     def path(self) -> list[tuple[np.ndarray, LinearRule]]:
-        """The genes and rule of each size from 1 to the largest considered."""
-        return self.path_
+        """The genes and calibrated rule of each size, from 1 to the largest considered. They are nested."""
+        check_is_fitted(self)
+        return [self._calibrated(size) for size in range(1, len(self._held_out))]
