@@ -117,6 +117,7 @@ def test_mangled_files_are_read_or_refused_by_a_message(save, tmp_path):
         (tsv, r"G3\t", '"G3\t', "line 5: a quote opens"),
         (tsv, r"(?s)G3\t(.*)G5\t", '"G3\t\\1G5"\t', "line 5: a quote opens"),
         (tsv, r"^.*\n", "", "line 1: numbers where a row of names should be"),
+        (tsv, "S1\t", "", "line 1: the header has 8 cells, and the rows have 9"),
         (tsv, "S1", "S0", "sample ids are repeated: S0"),
         (gct_1_2, r"G29.*\n", "", "states 30 genes but holds 29"),
         (gct_1_2, "30\t8", "30\t9", "states 9 samples but holds 8"),

@@ -139,6 +139,12 @@ def test_numeric_labels_in_the_matrix_are_no_gene(tmp_path, turn, name, keys):
     toy.assert_read(load_dataset(spec | keys)[0])
 
 
+def test_a_nameless_last_column_of_text_is_not_taken_for_rs_short_header(tmp_path):
+    toy = Toy.random()
+    rows = [["Gen", *toy.samples, ""], *([*row, "a note"] for row in toy.rows()[1:])]
+    toy.assert_read(load_dataset(toy.save(tmp_path) | {"expression": write(tmp_path / "m.tsv", rows)})[0])
+
+
 def test_row_numbers_are_not_taken_for_numeric_sample_ids(tmp_path):
     toy = Toy.random()
     toy.samples = list("21436587")

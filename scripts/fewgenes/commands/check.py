@@ -81,7 +81,8 @@ def spec_of(arguments: argparse.Namespace) -> dict[str, Any]:
 def report(spec: dict[str, Any], as_json: bool = False) -> Check:
     """Print what was read, and then raise the problems, if any."""
     check = inspect_dataset(spec)
-    print(json.dumps(check.as_dict(), indent=1) if as_json else check.as_text(), flush=True)
+    if text := json.dumps(check.as_dict(), indent=1) if as_json else check.as_text():
+        print(text, flush=True)
     try:
         check.stop_on_problems()
     except InputError as error:

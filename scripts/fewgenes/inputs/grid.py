@@ -52,24 +52,26 @@ def read_grid(
         kept.setdefault(header[column] or f"column {column + 1}", column)
     texts: Texts = {name: [] for name in kept}
     pending: list[Line] = []
-    blocks, height = [], 0
+    pending_text: list[list[str]] = []
+    blocks: list[np.ndarray] = []
 
     def flush() -> None:
         nonlocal decimal
-        enforce_shape(rows.place, *sorted((height, len(names))))
+        enforce_shape(rows.place, *sorted((sum(map(len, blocks)) + len(pending), len(names))))
         if decimal == "auto":
             spread = pending[:: len(pending) * len(names) // 10_000 + 1]
             sample = [cell for _, row in spread for cell in rows.cells(row)]
             decimal = find_decimal(rows.place, sample, rows.separator)
         blocks.append(_parse(rows, pending, names, decimal))
+        for column, cells in zip(texts.values(), zip(*pending_text, strict=True), strict=True):
+            column += rows.cells(rows.separator.join(cells))
         pending.clear()
+        pending_text.clear()
 
     for line, cells in _divide(rows, len(header), numeric, list(kept.values())):
         pending.append(line)
-        height += 1
-        for values, cell in zip(texts.values(), cells, strict=True):
-            values.append(rows.cell(cell))
-        if len(pending) * len(names) >= BLOCK_VALUES:
+        pending_text.append(cells)
+        if len(pending) * len(header) >= BLOCK_VALUES:
             flush()
     if pending:
         flush()
@@ -82,13 +84,13 @@ def _divide(
     """Each row's numbers, still joined, and its text cells."""
     separator, before, after = rows.separator, numeric[0], width - 1 - numeric[-1]
     adjacent = before + len(numeric) + after == width
-    pick = itemgetter(*numeric)
+    pick, last_kept = itemgetter(*numeric), max([numeric[-1], *text])
     if adjacent:
         text = [column if column < before else column - width for column in text]
     for number, row in rows.lines:
         if (found := row.count(separator) + 1) != width:
             cells = row.split(separator)
-            if found <= numeric[-1] or any(map(str.strip, cells[width:])):
+            if found <= last_kept or any(map(str.strip, cells[width:])):
                 raise InputError(
                     f"{rows.place}, line {number}: {found} cells where the header has {width}, in the row "
                     f"that starts {rows.cell(row[:30])!r}. The file is cut off or ragged, or this line is "

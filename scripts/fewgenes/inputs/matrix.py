@@ -43,8 +43,10 @@ def describe(details: Texts, count: int) -> list[str]:
     columns += [name for name in details if words.DESCRIPTION(name)]
     others = (name for name in details if not (words.GENE_DETAIL(name) or counts_rows(name, details[name])))
     columns = columns or [name for name in others if name != "call"][:1]
+    if not columns:
+        return [""] * count
     blank = words.MISSING | {"---"}
-    choices = zip(*(details[name] for name in columns), [""] * count, strict=True)
+    choices = zip(*(details[name] for name in columns), strict=True)
     return [next((text for text in texts if text not in blank), "")[:200] for texts in choices]
 
 
@@ -53,7 +55,7 @@ def id_column(texts: Texts, spec: Spec, known: Collection[str] = (), of_genes: b
 
     def merit(name: str) -> tuple[int, ...]:
         distinct = set(texts[name])
-        matches = sum(cell in known for cell in distinct)
+        matches = len(distinct.intersection(known))
         unique = of_genes or len(distinct) == len(texts[name])
         return matches > 0, not counts_rows(name, texts[name]), matches, unique, not words.DESCRIPTION(name)
 

@@ -73,7 +73,9 @@ def parse_plain(rows: list[str], size: int, separator: str, decimal: str) -> np.
             counts = np.fromstring(content, np.int64, sep=separator)
             if counts.size == size:
                 return counts.astype(np.float32)
-    for missing in (None, _NO_VALUE):
+    # Looking out for missing values costs a tenth more, and finding one unprepared costs a second attempt.
+    expected = any(sign in text for sign in "Nn?") or 2 * separator in text[:100_000]
+    for missing in (None, _NO_VALUE)[expected:]:
         with suppress(ValueError), np.errstate(over="ignore"):
             column = pd.read_csv(
                 io.BytesIO(content),

@@ -12,7 +12,7 @@ from fewgenes.inputs.spec import Spec
 from fewgenes.inputs.text import Line, clean
 
 _ATTRIBUTE = re.compile(
-    r"""@attribute\s+(?:(['"])((?:\\.|[^\\])*?)\1|([^\s{]+)(?=[\s{]))\s*"""
+    r"""@attribute\s+(?:(['"])((?:\\.|(?!\1)[^\\])*)\1|([^\s{]+)(?=[\s{]))\s*"""
     r"(?:(numeric|real|integer)\b|\{|string|date)",
     re.IGNORECASE,
 )
