@@ -1,10 +1,17 @@
-"""95% intervals for figures from repeated cross-validation."""
+"""95% intervals for the expected accuracy of a whole procedure, from its held-out calls.
+
+A cohort that happens to hide a marker hides it from every fold, so a cross-validated accuracy varies more
+between cohorts than a binomial does. benchmarks/coverage.py measures what the allowance for that achieves.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
-Z = 1.959964
+Z = float(ndtri(0.975))
+LEAST_INFLATION = 1.5
+MOST_INFLATION = 2.25
 
 
 @dataclass(frozen=True)
@@ -14,28 +21,76 @@ class Interval:
     high: float
 
 
+def wilson(p: float, n: float) -> Interval:
+    """Wilson's score interval for a proportion `p` of `n`."""
+    pull = Z**2 / n
+    centre, half = (p + pull / 2) / (1 + pull), (pull * p * (1 - p) + pull**2 / 4) ** 0.5 / (1 + pull)
+    return Interval(p, min(max(centre - half, 0.0), p), max(min(centre + half, 1.0), p))
+
+
+def _weights(y: np.ndarray, balanced: bool) -> np.ndarray:
+    weights = 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
+    return weights / weights.sum()
+
+
+def _patients(weights: np.ndarray, groups: np.ndarray | None) -> float:
+    """Kish's effective sample size, with a group's samples counted as copies of one."""
+    shares = weights if groups is None else np.bincount(np.unique(groups, return_inverse=True)[1], weights)
+    return float(1 / (shares @ shares))
+
+
+def _mean(values: np.ndarray, weights: np.ndarray) -> float:
+    return float((values.mean(0) @ weights).round(12))
+
+
+def _class_totals(values: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For each sample, the sum over its class in an average repeat."""
+    return np.bincount(y, values.mean(0))[y]
+
+
+def _training_variance(values: np.ndarray, weights: np.ndarray) -> float:
+    """The variance of a sample's value between repeats. With one repeat, half the binomial's is assumed."""
+    p = _mean(values, weights)
+    return float(values.var(0, ddof=1) @ weights) if len(values) > 1 else p * (1 - p) / 2
+
+
 def interval(
     values: np.ndarray, y: np.ndarray, groups: np.ndarray | None, balanced: bool, folds: int | None = 5
 ) -> Interval:
-    """Wilson's interval of the mean of `values` (repeats x samples), at an effective number of patients."""
-    weights = 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
-    weights /= weights.sum()
-    units = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
-    p = float(np.clip(np.mean(values, axis=0) @ weights, 0, 1))
-    q = Z**2 * (np.bincount(units, weights) ** 2).sum() * (1 if folds is None else 2.5)
-    centre, half = (p + q / 2) / (1 + q), np.sqrt(q * p * (1 - p) + q**2 / 4) / (1 + q)
-    return Interval(p, float(max(min(centre - half, p), 0)), float(min(max(centre + half, p), 1)))
+    """Wilson's interval for the mean of `values` (repeats x samples, in [0, 1]), at an effective sample size.
+
+    `balanced` gives every class in `y` the same weight. `folds` is None for one fixed model scored on new
+    samples. Otherwise the variance is inflated, the more so the more the repeats disagree.
+    """
+    weights = _weights(y, balanced)
+    p, n = _mean(values, weights), _patients(weights, groups)
+    if balanced:
+        # Each class brings its own binomial variance. Laplace's rule keeps that of a faultless class above 0.
+        rates = (_class_totals(values, y) + 1) / (np.bincount(y)[y] + 2)
+        overall = rates @ weights
+        n *= float(overall * (1 - overall) / np.average(rates * (1 - rates), weights=weights**2))
+    if folds is not None:
+        instability = _training_variance(values, weights) / (p * (1 - p)) if 0 < p < 1 else 0
+        n /= min(LEAST_INFLATION * (1 + instability), MOST_INFLATION)
+    return wilson(p, n)
 
 
 def paired_difference(
     a: np.ndarray, b: np.ndarray, y: np.ndarray, groups: np.ndarray | None, folds: int | None = 5
 ) -> Interval:
-    """The balanced accuracy of `a` less that of `b`, on the same folds."""
-    weights = 1 / np.bincount(y)[y]
-    weights /= weights.sum()
-    units = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
-    difference = np.asarray(a, dtype=float) - b
-    estimate = float(difference.mean(0) @ weights)
-    share = (np.bincount(units, weights) ** 2).sum()
-    half = Z * np.sqrt(share * ((difference**2).mean(0) @ weights + share))
-    return Interval(estimate, float(max(estimate - half, -1)), float(min(estimate + half, 1)))
+    """The balanced accuracy of `a` less that of `b`, on the same folds, with a Wald interval.
+
+    The variance is that of one repeat's paired differences within classes, plus two imagined disagreements,
+    so that methods that always agree are not declared equal. The luck of the cohort cancels between methods
+    that are equally unstable, and the rest is added.
+    """
+    weights = _weights(y, balanced=True)
+    differences = np.subtract(a, b, dtype=float)
+    estimate, n = _mean(differences, weights), _patients(weights, groups)
+    deviations = differences - _class_totals(differences, y) / np.bincount(y)[y]
+    variance = np.average((deviations**2).mean(0), weights=weights**2) + 2 / n
+    if folds is not None:
+        luck = _training_variance(a, weights) ** 0.5 - _training_variance(b, weights) ** 0.5
+        variance += MOST_INFLATION * luck**2
+    half = Z * float(variance / n) ** 0.5
+    return Interval(estimate, max(estimate - half, -1.0), min(estimate + half, 1.0))

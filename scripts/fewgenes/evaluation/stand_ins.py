@@ -1,33 +1,79 @@
-"""Genes that could take a panel gene's place."""
+"""Genes that could take a panel gene's place, for a laboratory whose assay fails for it."""
 
 import numpy as np
 import pandas as pd
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from scipy.special import betaincinv
 
-from fewgenes.methods.folds import assign_folds, splits_of
+from fewgenes.methods.discriminant import Discriminant
+from fewgenes.methods.folds import Split
+from fewgenes.methods.moments import Moments, as_matrix
+from fewgenes.methods.panel import accuracy_and_error, inner_splits
+
+CANDIDATES = 30
+"""How many genes are tried in the place of each panel gene."""
+FALSE_ALARMS = 0.01
+"""The chance, by each of the two tests, that unrelated genes give a panel any candidate."""
+NEGLIGIBLE_LOSS = 0.02
+
+
+def _significant(r_squared: np.ndarray, predictors: int, patients: int) -> np.ndarray:
+    """The F test of a regression, with Bonferroni's correction over the whole array."""
+    residual_dof = max(patients - predictors - 1, 1)
+    return r_squared > betaincinv(predictors / 2, residual_dof / 2, 1 - FALSE_ALARMS / r_squared.size)
+
+
+def _without_first(x: np.ndarray, moments: Moments, pool: np.ndarray, size: int) -> Discriminant:
+    """The discriminant of the first `size` genes of `pool` but for the very first."""
+    discriminant = Discriminant(x, moments, pool)
+    for place in range(1, size):
+        discriminant.add(place)
+    return discriminant
+
+
+def _correct(
+    x: np.ndarray, y: np.ndarray, folds: list[tuple[Split, Moments]], pool: np.ndarray, size: int
+) -> np.ndarray:
+    """Whether each sample is called rightly when held out, with each gene of `pool` in the first's place."""
+    correct = np.zeros((len(pool), len(y)), dtype=bool)
+    for (_, held), moments in folds:
+        scores = _without_first(x, moments, pool, size).scores_by_next(x[held])
+        correct[:, held] = moments.classes[scores.argmax(2)] == y[held]
+    return correct
 
 
 def stand_ins(
     x: np.ndarray, y: np.ndarray, groups: np.ndarray | None, panel: np.ndarray, seed: int, most: int = 5
 ) -> pd.DataFrame:
-    """For each panel gene, up to `most` correlated genes that replace it at little loss, best first."""
-    splits = splits_of(assign_folds(y, groups, 5, np.random.default_rng(seed)))
-    weights = 1 / (np.bincount(y)[y] * (y.max() + 1))
+    """For each column of `panel`, up to `most` others that replace it at no real loss, best first.
 
-    def accuracy(genes: np.ndarray) -> float:
-        total = 0.0
-        for train, held in splits:
-            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.3).fit(x[train][:, genes], y[train])
-            total += weights[held] @ (model.predict(x[held][:, genes]) == y[held])
-        return total
-
+    `x` holds z-scores. A stand-in follows the gene or the classes more closely than chance allows among so
+    many genes; wins back at least half of the expected error that dropping the gene costs; and loses at most
+    one standard error, or NEGLIGIBLE_LOSS, of the panel's cross-validated balanced accuracy. That `loss` is
+    a search score, since the panel and the candidates were chosen on these samples.
+    """
+    table = pd.DataFrame({"gene": panel[:0], "stand_in": panel[:0], "correlation": 0.0, "loss": 0.0})
+    splits = inner_splits(y, groups, 5, seed)
+    if not len(panel) or not splits:
+        return table
+    x, patients = as_matrix(x), len(y) if groups is None else len(np.unique(groups))
+    whole = Moments.of(x, y, np.arange(len(y)))
+    folds = [(split, Moments.of(x, y, split[0])) for split in splits]
+    correlations = (x[:, panel].T @ x / (len(y) - 1)).clip(-1, 1)
+    explained = np.bincount(y) @ whole.means**2 / (len(y) - 1)
+    credible = _significant(correlations**2, 1, patients) | _significant(explained, y.max(), patients)
+    credible[:, panel] = False
     rows = []
-    for gene in panel:
-        correlation = x[:, gene] @ x / (len(y) - 1)
-        correlation[panel] = 0
-        for other in np.argsort(-np.abs(correlation))[:most]:
-            if abs(correlation[other]) > 0.6:
-                loss = accuracy(panel) - accuracy(np.where(panel == gene, other, panel))
-                if loss <= 0.02:
-                    rows.append((gene, other, correlation[other], loss))
-    return pd.DataFrame(rows, columns=["gene", "stand_in", "correlation", "loss"])
+    for gene, correlation, allowed in zip(panel, correlations, credible, strict=True):
+        others = np.flatnonzero(allowed)
+        others = others[np.argsort(-np.abs(correlation[others]), kind="stable")[:CANDIDATES]]
+        pool = np.r_[gene, panel[panel != gene], others]
+        rest = _without_first(x, whole, pool, len(panel))
+        errors, correct = rest.errors(), _correct(x, y, folds, pool, len(panel))
+        tolerance = max(accuracy_and_error(correct[:1], y, groups)[1], NEGLIGIBLE_LOSS)
+        accuracy = accuracy_and_error(correct, y, groups)[0]
+        losses = accuracy[0] - accuracy
+        passed = np.isin(pool, others) & (errors <= (errors[0] + rest.error()) / 2) & (losses <= tolerance)
+        # The expected error is the steadier guide to which are kept.
+        best = sorted([place for place in np.argsort(errors) if passed[place]][:most], key=losses.item)
+        rows += [(gene, pool[place], float(correlation[pool[place]]), losses[place]) for place in best]
+    return pd.DataFrame(rows, columns=table.columns) if rows else table

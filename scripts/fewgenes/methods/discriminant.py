@@ -50,6 +50,11 @@ class Discriminant:
         self._distances = np.zeros((len(self.classes), len(self.classes)))
         self._slopes: list[np.ndarray] = []
 
+    def error(self) -> float:
+        """The expected balanced error of the panel as it stands, that is, with a useless gene added."""
+        flat = np.ones((len(self.classes), 1))
+        return float(expected_errors(self._distances, flat, flat[0], flat)[0])
+
     def errors(self) -> np.ndarray:
         """The expected balanced error if each gene of the pool came next; infinite for those chosen."""
         errors = expected_errors(self._distances, self._means, self._variances, self._ratios)

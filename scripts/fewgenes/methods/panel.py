@@ -21,7 +21,10 @@ def inner_splits(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int
 
 
 def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[Any, float]:
-    """The balanced accuracy of each row of `correct`, and the standard error of the best, over groups."""
+    """The balanced accuracy of each row of `correct`, and the standard error of the best, over groups.
+
+    Two imagined errors, as in Agresti and Coull's interval, keep it above zero when every call is right.
+    """
     counts = np.bincount(y)
     weights = 1 / (len(counts) * counts[y])
     accuracy = (correct @ weights).round(12)
@@ -29,7 +32,7 @@ def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | 
     deviations = weights * (best - (np.bincount(y, best) / counts)[y])
     if groups is not None:
         deviations = np.bincount(np.unique(groups, return_inverse=True)[1], deviations)
-    return accuracy, float(np.linalg.norm(deviations))
+    return accuracy, float(np.sqrt(deviations @ deviations + 2 / len(deviations) ** 2))
 
 
 class PanelClassifier(GeneClassifier):
