@@ -9,4 +9,6 @@ from fewgenes.log import log_to
 
 log_to(snakemake.log[0])
 entry = snakemake.params.entry
-load_study(snakemake.wildcards.study, entry, dict(zip(entry["files"], snakemake.input, strict=True))).save(snakemake.output[0])
+load_study(snakemake.wildcards.study, entry, dict(zip(entry["files"], snakemake.input, strict=True))).save(
+    snakemake.output[0]
+)

@@ -13,6 +13,8 @@ from fewgenes.model.model import Model
 log_to(snakemake.log[0])
 align = snakemake.params.align
 validation = dict(zip(align, map(Cohort.load, snakemake.input.validation), strict=True))
-table, scores = score_cohorts(Model.load(snakemake.input.model), Cohort.load(snakemake.input.cohort).test, validation, align)
+table, scores = score_cohorts(
+    Model.load(snakemake.input.model), Cohort.load(snakemake.input.cohort).test, validation, align
+)
 write_table(table, snakemake.output.predictions)
 write_json(scores, snakemake.output.scores)

@@ -1,4 +1,5 @@
 cores: all
 rerun-incomplete: true
-# Each job says what matters itself. `--quiet host` brings back Snakemake's account of every job.
-quiet: [rules, host, reason]
+show-failed-logs: true
+# A job's reason lists every input that changed, which fills the screen. `--quiet host` shows it again.
+quiet: [host, reason]

@@ -26,6 +26,7 @@ def main() -> None:
     parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
     command = parser.parse_args(sys.argv[1:2] or ["--help"]).command
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         import_module(f"fewgenes.commands.{command}").main(sys.argv[2:])
     except (InputError, OSError) as error:

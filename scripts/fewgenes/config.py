@@ -69,7 +69,11 @@ def resolve_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
     """The config with every default, or an error that lists all its problems. `root` holds `workflow/`."""
     schema = load_schema(root)
     complete = _completed(config, schema, "")
-    problems = {line for error in Draft202012Validator(schema).iter_errors(complete) for line in _explain(error)}
+    problems = {
+        line for error in Draft202012Validator(schema).iter_errors(complete) for line in _explain(error)
+    }
     if problems:
-        raise InputError("\n- ".join(["The config has problems (config/README.md lists every key):", *sorted(problems)]))
+        raise InputError(
+            "\n- ".join(["The config has problems (config/README.md lists every key):", *sorted(problems)])
+        )
     return complete

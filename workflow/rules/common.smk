@@ -7,6 +7,7 @@ from fewgenes.config import read_yaml, resolve_config
 from fewgenes.errors import InputError
 from fewgenes.files import read_json
 from fewgenes.methods.registry import METHODS
+from fewgenes.report.contents import dataset_figures, papers_figures
 from fewgenes.report.headline import headline
 
 # `--configfile` is merged into `configfile:`, so that directive would drag the example into every run.
@@ -22,13 +23,18 @@ except InputError as error:
 
 DATASETS = SETTINGS["datasets"]
 PAPERS = SETTINGS.get("papers")
-STUDIES, MEASURES = (PAPERS["studies"], PAPERS["measures"]) if PAPERS else ([], [])
+STUDIES, MEASURES = [], []
+if PAPERS:
+    STUDIES = PAPERS["studies"]
+    MEASURES = list(dict.fromkeys([*PAPERS["measures"], SETTINGS["ga_svm"]["measure"]]))
 PUBLISHED = read_yaml(ROOT / "resources/published.yaml")
 CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
 PRIMARY = SETTINGS["primary"]
 COMPARED = list(dict.fromkeys([PRIMARY, *SETTINGS["compare"]]))
 REDUCTIONS = [name for name in COMPARED if METHODS[name].section == "components"]
 EXACT = "ga_svm" in COMPARED and SETTINGS["exact"]["max_size"] > 0
+FIGURES = dataset_figures(sizes=PRIMARY == "panel", permutations=SETTINGS["permutation"]["count"] != 0, components=bool(REDUCTIONS), ga_svm="ga_svm" in COMPARED)
+PAPERS_FIGURES = papers_figures(STUDIES)
 
 
 wildcard_constraints:
@@ -59,8 +65,8 @@ def study_files(study):
 
 def cohort_spec(wildcards):
     """A dataset's or a validation cohort's own keys, with each of those that name files as a list of paths."""
-    spec = DATASETS[wildcards.dataset]
-    spec = spec["validation"][wildcards.cohort] if "cohort" in wildcards.keys() else spec
+    spec = DATASETS[wildcards["dataset"]]
+    spec = spec["validation"][wildcards["cohort"]] if "cohort" in wildcards.keys() else spec
     spec = {key: value for key, value in spec.items() if key not in ("validation", "align")}
     for key in spec.keys() & {"expression", "samples", "annotation"}:
         spec[key] = [located(path) for path in ([spec[key]] if isinstance(spec[key], str) else spec[key])]
@@ -106,6 +112,45 @@ def papers_runs(pattern):
     searches = [("paper", measure) for measure in MEASURES]
     searches += [(protocol, SETTINGS["ga_svm"]["measure"]) for protocol in ("honest", "shuffled")]
     return [pattern.format(study=s, protocol=p, measure=m) for s in STUDIES for p, m in searches]
+
+
+def figure_file(folder, entry, subcategory):
+    png, caption = f"{folder}/figures/{entry['stem']}.png", f"../report/{entry['name']}.rst"
+    return report(png, caption=caption, category=entry["category"], subcategory=subcategory, labels={"figure": entry["title"]})
+
+
+def captions(entries):
+    return {entry["name"]: (ROOT / f"workflow/report/{entry['name']}.rst").read_text() for entry in entries}
+
+
+def result_files(wildcards):
+    """What a dataset's figures and page are made from, by name."""
+    files = {"cohort": rules.prepare.output.cohort, **rules.final_model.output, **rules.summarise.output}
+    for method in REDUCTIONS:
+        for name, path in rules.components.output.items():
+            files[f"{method}_{name}"] = path.replace("{method}", method)
+    if "ga_svm" in COMPARED:
+        files["history"] = rules.ga_svm.output.history
+    if EXACT:
+        files["optima"] = rules.exact_search.output.optima
+    return {name: str(path).format(dataset=wildcards.dataset) for name, path in files.items()}
+
+
+def papers_tables(wildcards):
+    files = {**rules.papers_tables.output, **(rules.papers_sun.output if "leukemia" in STUDIES else {})}
+    files |= {f"curves_{study}": str(rules.papers_curves.output[0]).format(study=study) for study in STUDIES}
+    return {name: str(path) for name, path in files.items()}
+
+
+def source_files(wildcards):
+    cohorts = [{}, *({"cohort": name} for name in DATASETS[wildcards.dataset]["validation"])]
+    return [path for cohort in cohorts for path in cohort_files({"dataset": wildcards.dataset, **cohort})]
+
+
+def dataset_config(wildcards):
+    """The config as far as it bears on one dataset."""
+    shared = {key: value for key, value in SETTINGS.items() if key not in ("mirror", "papers")}
+    return shared | {"datasets": {wildcards.dataset: DATASETS[wildcards.dataset]}}
 
 
 def memory(copies):

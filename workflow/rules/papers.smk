@@ -128,6 +128,7 @@ rule papers_tables:
         runs=papers_runs(rules.papers_ga_svm.output[0]),
     output:
         ga_svm="results/papers/ga_svm.tsv",
+        side_by_side="results/papers/side_by_side.tsv",
         exact="results/papers/exact.tsv",
         agrawal_bala_table1="results/papers/agrawal_bala_table1.tsv",
         agrawal_bala_table2="results/papers/agrawal_bala_table2.tsv",

@@ -28,7 +28,7 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
             gain = paired_difference(own.correct, reference.correct, own.y, own.groups, own.folds)
             row |= {"difference": gain.estimate, "difference_low": gain.low, "difference_high": gain.high}
         rows.append(row)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, columns=[*rows[0], "difference", "difference_low", "difference_high"])
 
 
 def accuracy_by_size(sizes: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
@@ -45,8 +45,12 @@ def accuracy_by_size(sizes: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
 def selection_frequency(genes: pd.DataFrame, fits: int, cohort: Cohort) -> pd.DataFrame:
     """How many of the folds' fits chose each gene, most first."""
     counts = genes["gene"].value_counts().rename("chosen").reset_index()
-    counts.insert(1, "description", counts["gene"].map(dict(zip(cohort.genes, cohort.descriptions, strict=True))))
-    return counts.assign(share=counts["chosen"] / fits).sort_values(["chosen", "gene"], ascending=[False, True])
+    counts.insert(
+        1, "description", counts["gene"].map(dict(zip(cohort.genes, cohort.descriptions, strict=True)))
+    )
+    return counts.assign(share=counts["chosen"] / fits).sort_values(
+        ["chosen", "gene"], ascending=[False, True]
+    )
 
 
 def errors_by_sample(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -60,12 +64,19 @@ def errors_by_sample(predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def evaluation_tables(
-    cohort: Cohort, primary: str, predictions: pd.DataFrame, genes: pd.DataFrame, sizes: pd.DataFrame, null: pd.DataFrame
+    cohort: Cohort,
+    primary: str,
+    predictions: pd.DataFrame,
+    genes: pd.DataFrame,
+    sizes: pd.DataFrame,
+    null: pd.DataFrame,
 ) -> dict[str, pd.DataFrame]:
     """By file name, from the rows of all jobs. Their order does not depend on how jobs shared the work."""
     order = {"method": list(predictions["method"].unique()).index}
     predictions, genes = (
-        table.sort_values(["method", "repeat", "fold"], kind="stable", key=lambda c: c.map(order.get(c.name, int)))
+        table.sort_values(
+            ["method", "repeat", "fold"], kind="stable", key=lambda c: c.map(order.get(c.name, int))
+        )
         for table in (predictions, genes)
     )
     own = predictions[predictions["method"] == primary]
@@ -74,7 +85,9 @@ def evaluation_tables(
         "genes": genes,
         "methods": compare_methods(predictions, cohort, primary),
         "sizes": accuracy_by_size(sizes[sizes["method"] == primary], cohort),
-        "frequency": selection_frequency(genes[genes["method"] == primary], own.groupby(["repeat", "fold"]).ngroups, cohort),
+        "frequency": selection_frequency(
+            genes[genes["method"] == primary], own.groupby(["repeat", "fold"]).ngroups, cohort
+        ),
         "errors": errors_by_sample(own),
         "permutations": null.sort_values("shuffle"),
     }

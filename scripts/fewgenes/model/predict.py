@@ -62,7 +62,9 @@ class _Samples:
 
 def _require_genes(model: Model, cohort: Cohort) -> None:
     if len(absent := model.genes[~np.isin(model.genes, cohort.genes)]):
-        lines = [f"The samples lack {len(absent)} of the model's {len(model.genes)} genes, so none was called."]
+        lines = [
+            f"The samples lack {len(absent)} of the model's {len(model.genes)} genes, so none was called."
+        ]
         for gene in absent[:20]:
             lines.append(f"- {gene}. Stand-ins: {', '.join(model.stand_ins.get(gene, [])) or 'none found'}.")
         lines.append(
@@ -77,31 +79,28 @@ def _require_genes(model: Model, cohort: Cohort) -> None:
         )
 
 
-def _off_scale(model: Model, samples: _Samples, align: str, n: int) -> tuple[np.ndarray, list[str]]:
-    """The samples that are on another scale than the training samples, and what to say about it."""
+def _off_scale(model: Model, samples: _Samples, n: int) -> tuple[np.ndarray, list[str]]:
+    """The samples that are on another scale than the training samples, and a warning if most have shifted."""
     reference = model.scale_reference
     if not reference or samples.has(reference.genes).mean() < ENOUGH_PRESENT:
         return np.zeros(n, dtype=bool), []
     values = samples.transformed(reference.genes)
     departures = np.where(np.isnan(values).mean(1) < 0.5, reference.departures(values), 0)
-    off = departures > OFF_SCALE
-    if not off.any() and np.median(departures) <= 1:
-        return off, []
-    shift = np.nanmedian(values[departures > 1]) - np.median(reference.quantiles)
-    text = f"The scale has shifted: {(departures > 1).sum()} of {n} samples lie outside the training samples' usual "
-    text += f"range, with a median value {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after preprocessing. "
-    if align == "sample":
-        text += f"The {off.sum()} far outside it were each mapped onto the training scale by rank. "
-    if align != "cohort":
-        text += "Shifts of single genes may remain. If the classes are mixed as in training, `align: cohort` removes them."
-    return off, [text.strip()]
+    if (shifted := departures > 1).sum() < max(3, n / 2):
+        return departures > OFF_SCALE, []
+    shift = np.nanmedian(values[shifted]) - np.median(reference.quantiles)
+    return departures > OFF_SCALE, [
+        f"The scale has shifted: {shifted.sum()} of {n} samples lie outside the training samples' usual range, with a "
+        f"median {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after preprocessing. If these samples mix the "
+        "classes as training did, `align: cohort` (--align cohort) also removes the shifts of single genes."
+    ]
 
 
 def predict(model: Model, cohort: Cohort, align: str = "sample") -> Predictions:
     """Unless `align` is `cohort`, a sample's result does not depend on the other samples."""
     _require_genes(model, cohort)
     n, samples, sketches = len(cohort.samples), _Samples(model, cohort), model.sketches
-    off_scale, warnings = _off_scale(model, samples, align, n)
+    off_scale, warnings = _off_scale(model, samples, n)
     to_align = off_scale & (align != "none")
     values, normaliser = samples.aligned(model.genes, to_align), model.normaliser
     missing = np.isnan(values)
@@ -114,20 +113,31 @@ def predict(model: Model, cohort: Cohort, align: str = "sample") -> Predictions:
     probabilities = softmax(model.rule.scores(z))
 
     to_z = Normaliser(normaliser.transform, sketches.means, sketches.sds).standardise
-    is_duplicate = sketches.match(to_z(samples.aligned(sketches.genes, off_scale)), samples.has(sketches.genes))
+    is_duplicate = sketches.match(
+        to_z(samples.aligned(sketches.genes, off_scale)), samples.has(sketches.genes)
+    )
     if is_duplicate is None:
         is_duplicate = np.zeros(n, dtype=bool)
-        warnings.append("With so few genes, the samples' scale and any overlap with training could not be checked.")
+        warnings.append(
+            "With so few genes, the samples' scale and any overlap with training could not be checked."
+        )
 
+    remedy = "were left so" if align == "none" else "were each mapped onto theirs by rank"
     flags = {
-        "uncertain": (probabilities.max(1) < CONFIDENT, f"have no class with a probability of {CONFIDENT} or more"),
-        "unlike_training": (model.class_reference.is_unlike(z), "lie far from every training class; check their scale"),
-        "off_scale": (off_scale, ""),
+        "uncertain": (
+            probabilities.max(1) < CONFIDENT,
+            f"have no class with a probability of {CONFIDENT} or more",
+        ),
+        "unlike_training": (
+            model.class_reference.is_unlike(z),
+            "lie far from every training class; check their scale",
+        ),
+        "off_scale": (off_scale, f"are on another scale than the training samples, and {remedy}"),
         "missing_values": (missing.any(1), "lack a value for a model gene, and were given its training mean"),
         "duplicate": (is_duplicate, "duplicate a training sample, and are left out of any score"),
     }
     for rows, meaning in flags.values():
-        if rows.any() and meaning:
+        if rows.any():
             warnings.append(f"{rows.sum()} of {n} samples {meaning}: {_some(cohort.samples[rows])}.")
     table = call_table(cohort.samples, model.classes, probabilities)
     table["flags"] = [",".join(flag for flag, (rows, _) in flags.items() if rows[i]) for i in range(n)]

@@ -44,7 +44,9 @@ class ScaleReference:
         rows = np.array([_quantiles(row, len(columns)) for row in transformed[:, columns]])
         usual = np.quantile(abs(rows - rows.mean(0)).mean(1), 0.95)
         # Samples that were quantile-normalised hardly depart at all, and a trifling departure harms no call.
-        return cls(genes[columns], rows.mean(0).round(5), float(max(usual, np.median(normaliser.sds[columns]) / 8)))
+        return cls(
+            genes[columns], rows.mean(0).round(5), float(max(usual, np.median(normaliser.sds[columns]) / 8))
+        )
 
     def departures(self, transformed: np.ndarray) -> np.ndarray:
         """Each sample's mean distance from the training quantiles, as a multiple of the usual one."""
@@ -59,7 +61,9 @@ class ScaleReference:
         levels, level_of, ties = np.unique(
             np.sort(reference_values[~np.isnan(reference_values)]), return_inverse=True, return_counts=True
         )
-        return np.interp(values, levels, np.bincount(level_of, _resampled(self.quantiles, len(level_of))) / ties)
+        return np.interp(
+            values, levels, np.bincount(level_of, _resampled(self.quantiles, len(level_of))) / ties
+        )
 
 
 def _distances(z: np.ndarray, class_means: np.ndarray) -> np.ndarray:

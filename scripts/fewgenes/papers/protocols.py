@@ -35,7 +35,9 @@ def scored_splits(cohort: Cohort, seed: int) -> list[Split]:
 
 
 def shuffled(cohort: Cohort, seed: int) -> Cohort:
-    return replace(cohort, labels=np.random.default_rng(derive_seed(seed, "shuffle")).permutation(cohort.labels))
+    return replace(
+        cohort, labels=np.random.default_rng(derive_seed(seed, "shuffle")).permutation(cohort.labels)
+    )
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ class PaperProtocol:
 
     @classmethod
     def of(cls, cohort: Cohort, settings: Mapping[str, Any], seed: int) -> Self:
-        z = fit_normaliser(cohort.training.values, cohort.scale, AS_PUBLISHED)[0].apply(cohort.values.astype(float))
+        z = fit_normaliser(cohort.training.values, cohort.scale, AS_PUBLISHED)[0].apply(
+            cohort.values.astype(float)
+        )
         return cls(z, np.unique(cohort.labels, return_inverse=True)[1], scored_splits(cohort, seed), settings)
 
     def top(self, measure: str, count: int | None = None) -> np.ndarray:
@@ -73,7 +77,14 @@ class PaperProtocol:
         """A row an optimal panel of each size."""
         top = self.top(self.settings["measure"])
         rows = [
-            (len(top), optimum.size, optimum.searched, optimum.correct, optimum.total, gene_numbers(top[panel]))
+            (
+                len(top),
+                optimum.size,
+                optimum.searched,
+                optimum.correct,
+                optimum.total,
+                gene_numbers(top[panel]),
+            )
             for optimum in exact_search(self.scorer(top), max_size, threads)
             for panel in optimum.panels
         ]
@@ -84,7 +95,12 @@ class PaperProtocol:
         top = self.top(measure, CURVE_GENES)
         scorer = self.scorer(top)
         correct = scorer.count_correct(np.tri(len(top), dtype=bool))
-        columns = {"genes": np.arange(len(top)) + 1, "added": top + 1, "correct": correct, "total": scorer.n_scored}
+        columns = {
+            "genes": np.arange(len(top)) + 1,
+            "added": top + 1,
+            "correct": correct,
+            "total": scorer.n_scored,
+        }
         return pd.DataFrame({"measure": measure, **columns})
 
     def rescore(self, numbers: list[int]) -> dict[str, Any]:
@@ -100,8 +116,12 @@ def honest_search(cohort: Cohort, settings: Mapping[str, Any], seed: int, thread
     procedure, panels, correct, total = Procedure("ga_svm", settings, AS_PUBLISHED, threads), [], 0, 0
     for fold, (train, test) in enumerate(progress(scored_splits(cohort, seed), "honest GA-SVM, folds")):
         fitted = procedure.fit(cohort.take(train), derive_seed(seed, fold))
-        correct += (fitted.classifier.predict(fitted.z_scores(cohort.values[test])) == cohort.labels[test]).sum()
+        correct += (
+            fitted.classifier.predict(fitted.z_scores(cohort.values[test])) == cohort.labels[test]
+        ).sum()
         total += len(test)
         panels.append(fitted.genes)
     panel = gene_numbers(panels[0]) if len(panels) == 1 else ""
-    return pd.DataFrame([{"genes": np.median(list(map(len, panels))), "correct": correct, "total": total, "panel": panel}])
+    return pd.DataFrame(
+        [{"genes": np.median(list(map(len, panels))), "correct": correct, "total": total, "panel": panel}]
+    )

@@ -29,14 +29,22 @@ def _factor_table(z: np.ndarray, published: Mapping[int, list[float]]) -> pd.Dat
 def _sample_table(cohort: Cohort, published: Mapping[str, Any]) -> pd.DataFrame:
     """Table 2: the samples of each class."""
     rows = [
-        (name, label, (part.labels == label).sum(), published["original"][name][label], published["adjusted"][name][label])
+        (
+            name,
+            label,
+            (part.labels == label).sum(),
+            published["original"][name][label],
+            published["adjusted"][name][label],
+        )
         for name, part in {"training": cohort.training, "test": cohort.test}.items()
         for label in cohort.classes
     ]
     return pd.DataFrame(rows, columns=["set", "class", "samples", "published", "published_adjusted"])
 
 
-def sun_tables(leukemia: Cohort, settings: Mapping[str, Any], published: Mapping[str, Any], seed: int) -> dict[str, pd.DataFrame]:
+def sun_tables(
+    leukemia: Cohort, settings: Mapping[str, Any], published: Mapping[str, Any], seed: int
+) -> dict[str, pd.DataFrame]:
     """The paper's tables, and those behind its figures, by file name."""
     cohort = replace(leukemia, labels=np.where(leukemia.labels == "AML", "AML", "ALL"))
     test = cohort.is_test
@@ -69,5 +77,8 @@ def sun_tables(leukemia: Cohort, settings: Mapping[str, Any], published: Mapping
         "sun_table1": _factor_table(z[~test].astype(float), published["table1"]),
         "sun_table2": _sample_table(leukemia, published["table2"]),
         "sun_scores": scores["pca"],
-        **{name: pd.concat(parts, names=["reduction", None]).reset_index(level=0) for name, parts in stacked.items()},
+        **{
+            name: pd.concat(parts, names=["reduction", None]).reset_index(level=0)
+            for name, parts in stacked.items()
+        },
     }

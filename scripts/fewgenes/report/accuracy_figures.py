@@ -1,0 +1,131 @@
+"""Figures of held-out accuracy."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from fewgenes.methods.registry import METHODS
+from fewgenes.model.calls import probability_columns
+from fewgenes.report import style
+from fewgenes.report.headline import counted
+from fewgenes.report.results import Results
+from fewgenes.report.style import GREY, INK, PALE, Drawn
+
+GUIDE = {"color": GREY, "ls": "--", "lw": 1}
+
+
+def sizes(results: Results) -> Drawn:
+    table = results.tables["sizes"]
+    figure, (axes,) = style.canvas(2.9)
+    handles = [
+        *axes.plot(table["size"], table["estimate"], "o-", color=INK, ms=3),
+        axes.fill_between(table["size"], table["low"], table["high"], color=PALE),
+        axes.axvline(len(results.model.genes), color=INK, ls=":", lw=1.2),
+        axes.axhline(results.summary["chance"], **GUIDE),
+    ]
+    axes.set(xlabel="Genes in the panel", ylabel="Balanced accuracy", ylim=(0, 1.02))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    style.as_percent(axes.yaxis)
+    style.add_legend(figure, ["held out", "95% interval", "final size", "chance"], handles)
+    return figure, table
+
+
+def _intervals(axes: Axes, estimate: pd.Series, low: pd.Series, high: pd.Series) -> None:
+    colours = [INK, *[GREY] * (len(estimate) - 1)]  # The primary method comes first.
+    axes.hlines(range(len(estimate)), low, high, color=colours, lw=1.5)
+    axes.scatter(estimate, range(len(estimate)), color=colours, s=24, zorder=3)
+
+
+def methods(results: Results) -> Drawn:
+    table = results.tables["methods"]
+    figure, (left, right) = style.canvas(1.0 + 0.3 * len(table), columns=2, sharey=True)
+    _intervals(left, table["balanced_accuracy"], table["low"], table["high"])
+    left.axvline(results.summary["chance"], **GUIDE)
+    left.set(xlim=(-0.02, 1.04), xlabel="Balanced accuracy\n(dashed: chance)")
+    style.as_percent(left.xaxis)
+    _intervals(right, *(100 * table[f"difference{end}"] for end in ("", "_low", "_high")))
+    right.axvline(0, **GUIDE)
+    right.set_xlabel("Difference from the first row\n(percentage points)")
+    right.tick_params(axis="y", length=0)
+    style.name_rows(
+        left, [f"{METHODS[row.method].title}, {counted(row.genes, 'gene')}" for row in table.itertuples()], 44
+    )
+    return figure, table
+
+
+def confusion(results: Results) -> Drawn:
+    counts, classes = np.array(results.summary["confusion"]), results.model.classes
+    shares, names = counts / counts.sum(1, keepdims=True), [style.short(name) for name in classes]
+    slanted = sum(map(len, names)) > 3 * len(names) and (len(names) > 6 or max(map(len, names)) > 7)
+    figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.045 * max(map(len, names)) * slanted)
+    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for row, column in np.argwhere(counts >= (0.05 if len(names) <= 16 else np.inf)):
+        text, shade = f"{round(counts[row, column], 1):g}", "white" if shares[row, column] > 0.55 else INK
+        axes.text(
+            column, row, text, ha="center", va="center", color=shade, fontsize=9 if len(names) < 9 else 6.5
+        )
+    style.name_rows(axes, names)
+    axes.set_xticks(range(len(names)), names, **{"rotation": 90} if slanted else {})
+    axes.set(xlabel="Called as", ylabel="True class")
+    style.as_percent(figure.colorbar(image, ax=axes, label="Share of the true class", shrink=0.7).ax.yaxis)
+    figure.set_layout_engine("compressed")
+    pairs = pd.MultiIndex.from_product([classes, classes], names=["label", "prediction"])
+    return figure, pd.DataFrame({"samples": counts.ravel(), "share": shares.ravel()}, pairs).reset_index()
+
+
+def _square(axes: Axes, xlabel: str, ylabel: str) -> None:
+    axes.plot([0, 1], [0, 1], **GUIDE)
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), aspect="equal", xlabel=xlabel, ylabel=ylabel)
+    style.as_percent(axes.xaxis)
+    style.as_percent(axes.yaxis)
+
+
+def roc(results: Results) -> Drawn:
+    classes, table = results.model.classes, results.predictions
+    figure, (axes,) = style.canvas(3.5)
+    curves = {}
+    for k, (name, column) in enumerate(zip(classes, probability_columns(classes), strict=True)):
+        tally = pd.crosstab(-table[column], table["label"] == name).cumsum()
+        false, true = (np.r_[0, tally[side] / tally[side].iloc[-1]] for side in (False, True))
+        axes.plot(
+            false,
+            true,
+            color=style.colour(k),
+            lw=1.4,
+            marker=style.marker(k),
+            ms=4,
+            markevery=(0.03 * k, 0.3),
+        )
+        curves[name] = pd.DataFrame({"false_positive_rate": false, "sensitivity": true})
+    _square(axes, "Other classes wrongly called as it", "Class found (sensitivity)")
+    style.add_legend(figure, classes)
+    return figure, pd.concat(curves, names=["class", None]).reset_index(level=0)
+
+
+def calibration(results: Results) -> Drawn:
+    table = results.predictions
+    confidence = table[probability_columns(results.model.classes)].max(axis=1)
+    calls = pd.DataFrame({"probability": confidence, "correct": table["prediction"] == table["label"]})
+    bins = calls.groupby((10 * confidence).clip(upper=9.5).astype(int))
+    binned = bins.mean().assign(samples=bins.size() / table["repeat"].nunique())
+    figure, (axes,) = style.canvas(3.5)
+    area = 12 + 260 * binned["samples"] / binned["samples"].sum()
+    axes.scatter(binned["probability"], binned["correct"], s=area, color=INK, zorder=3, clip_on=False)
+    _square(axes, "Probability given to the call", "Calls that were right")
+    handles = [Line2D([], [], color=INK, marker="o", ls=""), Line2D([], [], **GUIDE)]
+    style.add_legend(figure, ["larger dot: more calls", "perfect calibration"], handles)
+    return figure, binned
+
+
+def permutation(results: Results) -> Drawn:
+    table, observed = results.tables["permutations"], results.summary["design"]["permutation_statistic"]
+    figure, (axes,) = style.canvas(2.4)
+    bars = axes.hist(table["balanced_accuracy"], np.linspace(0, 1, 51), color=GREY)[2]
+    line = axes.axvline(observed, color=INK, lw=2)
+    axes.set(xlim=(0, 1.02), xlabel="Balanced accuracy on held-out samples", ylabel="Shuffles")
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    style.as_percent(axes.xaxis)
+    style.add_legend(figure, ["shuffled labels", "true labels"], [bars, line])
+    return figure, table.assign(true_labels=observed)

@@ -1,0 +1,62 @@
+"""Render a template as one offline file, with its figures and their tables inside it."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from fewgenes.methods.registry import METHODS, RANKERS
+from fewgenes.report import headline
+from fewgenes.report.colours import colour
+from fewgenes.report.contents import Entry
+
+LARGEST_EMBEDDED_TABLE = 500_000
+
+
+def _data_address(path: Path, kind: str) -> str:
+    return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+
+
+def embedded(
+    entries: Iterable[Entry], pngs: Iterable[str], captions: Mapping[str, str]
+) -> dict[str, dict[str, Any]]:
+    """What a template needs of each figure, by the stem of its files."""
+    figures = {}
+    for entry, png in zip(entries, map(Path, pngs), strict=True):
+        table = png.with_suffix(".tsv")
+        small = table.stat().st_size < LARGEST_EMBEDDED_TABLE
+        figures[entry["stem"]] = {
+            "entry": entry,
+            "caption": captions[entry["name"]],
+            "image": _data_address(png.with_suffix(".svg"), "image/svg+xml"),
+            "table": _data_address(table, "text/tab-separated-values") if small else None,
+        }
+    return figures
+
+
+def _cell(value: Any) -> str:
+    return (
+        "–"
+        if pd.isna(value) or value == ""
+        else f"{round(value, 2):g}"
+        if isinstance(value, float)
+        else str(value)
+    )
+
+
+def render(template: str, **context: Any) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": headline.percent, "counted": headline.counted, "cell": _cell}
+    environment.filters["records"] = lambda table: table.to_dict("records")
+    return environment.get_template(template).render(
+        colour=colour, METHODS=METHODS, RANKERS=RANKERS, **context
+    )

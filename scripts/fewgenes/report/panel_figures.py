@@ -1,0 +1,97 @@
+"""Figures of the panel's genes."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from fewgenes.report import style
+from fewgenes.report.results import Results
+from fewgenes.report.style import Drawn
+
+NO_GENES = "The model reads no gene."
+
+
+def gene_names(genes: np.ndarray, descriptions: np.ndarray) -> list[str]:
+    """Each id, and the start of its description."""
+    return [
+        f"{style.short(gene, 20)}  {text if len(text) <= 18 else text[:17] + '…'}".strip()
+        for gene, text in zip(genes, descriptions, strict=True)
+    ]
+
+
+def _by_sample(results: Results, values: np.ndarray, name: str) -> pd.DataFrame:
+    samples = pd.DataFrame({"sample": results.cohort.samples, "label": results.cohort.labels})
+    genes = pd.DataFrame({"gene": results.model.genes[results.shown[: values.shape[1]]]})
+    return samples.merge(genes, how="cross").assign(**{name: values.ravel()})
+
+
+def expression(results: Results) -> Drawn:
+    values, model, labels = results.values[:, :12], results.model, results.cohort.labels
+    if not values.size:
+        return style.nothing(NO_GENES)
+    count, y = values.shape[1], pd.Index(model.classes).get_indexer(labels)
+    columns = min(count, 4 if len(model.classes) <= 5 else 3 if len(model.classes) <= 9 else 2)
+    rows = -(-count // columns)
+    figure, grid = style.canvas(0.9 + 1.45 * rows, rows, columns)
+    positions = y + np.random.default_rng(0).uniform(-0.27, 0.27, len(y))
+    for axes, gene, column in zip(grid, results.shown, values.T, strict=False):
+        style.scatter_classes(axes, positions, column, labels, model.classes)
+        medians = pd.Series(column).groupby(y).median()
+        axes.hlines(medians, medians.index - 0.38, medians.index + 0.38, color=style.INK, lw=1.2, zorder=3)
+        lines = [
+            style.short(text, 76 // columns) for text in (model.genes[gene], model.descriptions[gene]) if text
+        ]
+        axes.set(xticks=[], xlim=(-0.6, len(model.classes) - 0.4))
+        axes.set_title("\n".join(lines), fontsize=8.5)
+        axes.locator_params(axis="y", nbins=4)
+    for axes in grid[count:]:
+        axes.remove()
+    logged = model.scale == "log" or model.normaliser.transform.log_offset is not None
+    figure.supylabel("Expression (log scale)" if logged else "Expression", fontsize=9)
+    style.add_legend(figure, model.classes)
+    return figure, _by_sample(results, values, "expression")
+
+
+def heat_map(results: Results) -> Drawn:
+    model, shown = results.model, results.shown
+    if not len(shown):
+        return style.nothing(NO_GENES)
+    z = model.normaliser.take(shown).standardise(results.values.copy())
+    y = pd.Index(model.classes).get_indexer(results.cohort.labels)
+    samples, genes = (
+        np.argsort(y, kind="stable"),
+        np.argsort(model.class_reference.means[:, shown].argmax(0), kind="stable"),
+    )
+    height = max(1.3, 0.17 * len(shown))
+    figure, (strip, axes) = style.canvas(height + 0.6, 2, sharex=True, height_ratios=[0.14, height])
+    colours = [style.colour(k) for k in range(len(model.classes))]
+    cells = {"aspect": "auto", "interpolation": "none"}
+    strip.imshow(y[None, samples], cmap=ListedColormap(colours), vmin=-0.5, vmax=len(colours) - 0.5, **cells)
+    strip.set_axis_off()
+    image = axes.imshow(z[samples][:, genes].T, cmap="RdBu_r", vmin=-3, vmax=3, **cells)
+    axes.vlines(np.bincount(y).cumsum()[:-1] - 0.5, -0.5, len(genes) - 0.5, color=style.INK, lw=0.6)
+    style.name_rows(axes, gene_names(model.genes[shown[genes]], model.descriptions[shown[genes]]), 40)
+    axes.set(xticks=[], xlabel=f"{len(y):,} training samples, by class")
+    figure.colorbar(
+        image, ax=axes, label="z-score", shrink=min(1, 1.6 / height), aspect=12, pad=0.02, ticks=[-3, 0, 3]
+    )
+    style.add_legend(figure, model.classes, [Patch(color=colour) for colour in colours])
+    return figure, _by_sample(results, z, "z_score")
+
+
+def frequency(results: Results) -> Drawn:
+    table = results.tables["frequency"]
+    if table.empty:
+        return style.nothing("This method does not choose a short list of genes.")
+    table = table.assign(in_final_model=table["gene"].isin(results.model.genes))
+    top = table.head(25)
+    figure, (axes,) = style.canvas(0.7 + 0.18 * len(top))
+    axes.barh(range(len(top)), top["share"], color=np.where(top["in_final_model"], style.INK, style.PALE))
+    style.name_rows(axes, gene_names(top["gene"], top["description"]), 40)
+    axes.set(xlim=(0, 1), xlabel="Share of training sets in which the gene was chosen")
+    style.as_percent(axes.xaxis)
+    style.add_legend(
+        figure, ["in the final model", "not in it"], [Patch(color=style.INK), Patch(color=style.PALE)]
+    )
+    return figure, table

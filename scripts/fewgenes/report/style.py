@@ -1,0 +1,104 @@
+"""One look for every figure."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from fewgenes.files import replacing, write_table
+from fewgenes.report.colours import colour, marker
+
+Drawn = tuple[Figure, pd.DataFrame]
+"""A figure and the table behind it."""
+
+INK, GREY, PALE = "#1f2933", "#6b7580", "#d5dae0"
+WIDTH = 7.2
+
+mpl.rcParams.update(
+    {
+        "text.parse_math": False,  # A gene called $a_b$ is not a formula.
+        "svg.fonttype": "none",
+        "svg.hashsalt": "fewgenes",
+        "font.size": 9,
+        "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],
+        "axes.titlesize": 9.5,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": GREY,
+        "legend.frameon": False,
+        "savefig.dpi": 150,
+    }
+)
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
+
+
+def short(name: str, most: int = 26) -> str:
+    """On one line, and cut in the middle, since long names tend to differ at their ends."""
+    name = " ".join(name.split())
+    return name if len(name) <= most else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
+
+
+def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def nothing(reason: str) -> Drawn:
+    figure = Figure(figsize=(WIDTH, 0.6))
+    figure.text(0.5, 0.5, reason, ha="center", va="center", color=GREY)
+    return figure, pd.DataFrame({"note": [reason]})
+
+
+def as_percent(axis: Any) -> None:
+    axis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def name_rows(axes: Axes, names: Sequence[str], most: int = 34) -> None:
+    """A name a row, the first at the top."""
+    axes.set_yticks(range(len(names)), [short(name, most) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+
+
+def _legend_shape(names: Sequence[str]) -> tuple[int, int]:
+    columns = int(np.clip(88 // (8 + max(len(short(name)) for name in names)), 1, len(names)))
+    return -(-len(names) // columns), columns
+
+
+def add_legend(figure: Figure, names: Iterable[str], handles: Sequence[Any] = ()) -> None:
+    """Under the figure, which grows to hold it. Without handles, the names are the classes."""
+    names = list(names)
+    rows, columns = _legend_shape(names)
+    handles = handles or [Line2D([], [], color=colour(k), marker=marker(k), ls="") for k in range(len(names))]
+    figure.set_figheight(figure.get_figheight() + 0.1 + 0.2 * rows)
+    figure.legend(
+        handles, list(map(short, names)), loc="outside lower center", ncols=columns, handletextpad=0.4
+    )
+
+
+def scatter_classes(axes: Axes, x: Any, y: Any, labels: Any, classes: Iterable[str]) -> None:
+    x, y, labels = np.asarray(x), np.asarray(y), np.asarray(labels)
+    size = float(np.clip(45 / np.sqrt(len(x)), 1.5, 5))
+    for k, name in enumerate(classes):
+        own = labels == name
+        axes.plot(
+            x[own], y[own], marker(k), color=colour(k), ms=size, mew=0, alpha=0.85, rasterized=len(x) > 500
+        )
+
+
+def save(drawn: Drawn, png: str) -> None:
+    """The PNG, with the SVG and the table beside it."""
+    figure, table = drawn
+    for suffix, metadata in {".png": {"Software": None}, ".svg": {"Date": None, "Creator": None}}.items():
+        with replacing(Path(png).with_suffix(suffix)) as partial:
+            figure.savefig(partial, metadata=metadata)
+        figure.set_layout_engine("none")  # The layout is the slow part, and is the same for both.
+    write_table(table, Path(png).with_suffix(".tsv"))
