@@ -18,7 +18,9 @@ NEGLIGIBLE_LOSS = 0.02
 
 def _significant(r_squared: np.ndarray, predictors: int, patients: int) -> np.ndarray:
     """The F test of a regression, with Bonferroni's correction over the whole array."""
-    residual_dof = max(patients - predictors - 1, 1)
+    residual_dof = patients - predictors - 1
+    if residual_dof < 1:
+        return np.zeros(r_squared.shape, dtype=bool)
     return r_squared > betaincinv(predictors / 2, residual_dof / 2, 1 - FALSE_ALARMS / r_squared.size)
 
 

@@ -62,9 +62,7 @@ def add_distances(
 
 
 @kernel
-def expected_errors(
-    distances: np.ndarray, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray
-) -> np.ndarray:
+def expected_errors(distances: np.ndarray, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray) -> np.ndarray:
     """For each gene, the mean over classes a of S / (1 + S), where S sums the ODDS of a against each b.
 
     The distances are those that `add_distances` would leave. With two classes this is Phi(-D/2), and with no

@@ -66,9 +66,7 @@ class Discriminant:
         self.chosen.append(place)
         self._free[place] = False
         self._slopes.append(
-            regress_out(
-                place, self._residuals, self._means, self._variances, self._free, self._ridge, *shrinkage(dof)
-            )
+            regress_out(place, self._residuals, self._means, self._variances, self._free, self._ridge, *shrinkage(dof))
         )
 
     def _unmixing(self) -> np.ndarray:
@@ -98,15 +96,13 @@ class Discriminant:
         means = self._means[:, places]
         pull = factor * means / self._variances[places]
         weights = pull @ self._unmixing()[:size, :size].T
-        return self.pool[places], LinearRule(
-            weights, -(pull * means).sum(1) / 2 - weights @ self._centre[places]
-        )
+        return self.pool[places], LinearRule(weights, -(pull * means).sum(1) / 2 - weights @ self._centre[places])
 
 
 def among_largest(values: np.ndarray, count: int) -> np.ndarray:
     """Which columns are among the `count` largest of some row, ties included."""
     values, cut = values.astype(np.float32, copy=False), max(values.shape[1] - count, 0)
-    return (values >= np.partition(values, cut)[:, cut, None]).any(0)
+    return np.logical_or.reduce(values >= np.partition(values, cut)[:, cut, None])
 
 
 def screen(x: np.ndarray, moments: Moments, size: int) -> np.ndarray:

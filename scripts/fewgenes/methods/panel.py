@@ -23,7 +23,7 @@ def inner_splits(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int
 def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[Any, float]:
     """The balanced accuracy of each row of `correct`, and the standard error of the best, over groups.
 
-    Two imagined errors, as in Agresti and Coull's interval, keep it above zero when every call is right.
+    It is never below what two wrong calls would give, or one lucky run to 100% would fix the panel's size.
     """
     counts = np.bincount(y)
     weights = 1 / (len(counts) * counts[y])
@@ -32,7 +32,7 @@ def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | 
     deviations = weights * (best - (np.bincount(y, best) / counts)[y])
     if groups is not None:
         deviations = np.bincount(np.unique(groups, return_inverse=True)[1], deviations)
-    return accuracy, float(np.sqrt(deviations @ deviations + 2 / len(deviations) ** 2))
+    return accuracy, max(float(np.linalg.norm(deviations)), 2**0.5 / len(deviations))
 
 
 class PanelClassifier(GeneClassifier):
