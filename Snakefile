@@ -1,2 +1,5 @@
-# A plain `include:` would forget which rule is the default.
-include: "workflow/Snakefile", overwrite_default_target=True
+include: "workflow/Snakefile"
+
+
+# An included file cannot set the default target.
+workflow.default_target = rules.all.rule.name

@@ -11,6 +11,4 @@ from fewgenes.log import log_to
 
 log_to(snakemake.log[0])
 cohort, params = Cohort.load(snakemake.input.cohort).training, snakemake.params
-write_table(
-    draw_folds(cohort, params.folds, count_repeats(params.repeats, cohort), params.seed), snakemake.output[0]
-)
+write_table(draw_folds(cohort, params.folds, count_repeats(params.repeats, cohort), params.seed), snakemake.output[0])

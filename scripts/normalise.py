@@ -10,10 +10,10 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.stages import gene_table
 from fewgenes.files import write_table
 from fewgenes.log import log_to
-from fewgenes.methods.normalise import fit_normaliser
+from fewgenes.methods.normalise import normalise_training
 
 log_to(snakemake.log[0])
 training = Cohort.load(snakemake.input.cohort).training
-normaliser, z = fit_normaliser(training.values, training.scale, snakemake.params.normalise)
+normaliser, z = normalise_training(training, snakemake.params.normalise, snakemake.params.seed)
 replace(training, values=z, scale="log").save(snakemake.output.cohort)
 write_table(gene_table(training).assign(mean=normaliser.means, sd=normaliser.sds), snakemake.output.constants)

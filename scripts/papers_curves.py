@@ -12,7 +12,5 @@ from fewgenes.log import log_to
 from fewgenes.papers.protocols import PaperProtocol
 
 log_to(snakemake.log[0])
-protocol = PaperProtocol.of(
-    Cohort.load(snakemake.input.cohort), snakemake.params.settings, snakemake.params.seed
-)
+protocol = PaperProtocol.of(Cohort.load(snakemake.input.cohort), snakemake.params.settings, snakemake.params.seed)
 write_table(pd.concat(map(protocol.curve, snakemake.params.measures)), snakemake.output[0])

@@ -10,9 +10,7 @@ from fewgenes.log import log_to
 from fewgenes.papers.protocols import PaperProtocol
 
 log_to(snakemake.log[0])
-protocol = PaperProtocol.of(
-    Cohort.load(snakemake.input.cohort), snakemake.params.settings, snakemake.params.seed
-)
+protocol = PaperProtocol.of(Cohort.load(snakemake.input.cohort), snakemake.params.settings, snakemake.params.seed)
 table = protocol.exact(snakemake.params.max_size, snakemake.threads)
 table.insert(0, "dataset", snakemake.wildcards.study)
 write_table(table, snakemake.output[0])

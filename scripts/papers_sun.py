@@ -11,7 +11,5 @@ from fewgenes.papers.sun import sun_tables
 
 log_to(snakemake.log[0])
 params = snakemake.params
-for name, table in sun_tables(
-    Cohort.load(snakemake.input[0]), params.settings, params.published, params.seed
-).items():
+for name, table in sun_tables(Cohort.load(snakemake.input[0]), params.settings, params.published, params.seed).items():
     write_table(table, snakemake.output[name])

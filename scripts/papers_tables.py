@@ -13,7 +13,5 @@ log_to(snakemake.log[0])
 params = snakemake.params
 cohorts = dict(zip(params.settings, map(Cohort.load, snakemake.input.cohorts), strict=True))
 runs, optimal = read_table(*snakemake.input.runs), read_table(*snakemake.input.optimal)
-for name, table in agrawal_bala_tables(
-    cohorts, params.settings, runs, optimal, params.published, params.seed
-).items():
+for name, table in agrawal_bala_tables(cohorts, params.settings, runs, optimal, params.published, params.seed).items():
     write_table(table, snakemake.output[name])

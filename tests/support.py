@@ -1,9 +1,13 @@
 """Cohorts and oracles that several test modules share."""
 
+import os
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import yaml
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
@@ -11,6 +15,8 @@ from sklearn.svm import SVC
 from fewgenes.cohort import Cohort
 from fewgenes.config import resolve_config
 from fewgenes.inputs.studies import load_study
+from fewgenes.methods.pipeline import Procedure
+from fewgenes.methods.registry import METHODS
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -60,3 +66,39 @@ def reference_count(x, y, panel, splits):
 def random_panels(count, genes, least, most, seed=0):
     rng = np.random.default_rng(seed)
     return rng.random((count, genes)).argsort(1) < rng.integers(least, most + 1, (count, 1))
+
+
+QUICK = {"ga_svm": {"population": 10, "generations": 4, "top": 12}, "components": {"top": 12}}
+"""Settings under which every method fits in milliseconds."""
+
+
+def procedure(method, **changes):
+    config = default_config(**{**QUICK, **changes})
+    return Procedure(method, config.get(METHODS[method].section, {}), config["normalise"])
+
+
+def run(*command, cwd, ok=True, **environment):
+    """Run a command as a user of this environment would, and return its result."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = {**os.environ, "PATH": path, **environment}
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True)
+    assert (done.returncode == 0) == ok, (done.stdout + done.stderr)[-5000:]
+    return done
+
+
+def write_cohort(folder, cohort, name="matrix"):
+    """A matrix and a sample sheet, as users bring them. Returns their keys for the config."""
+    table = pd.DataFrame(cohort.values.T, pd.Index(cohort.genes, name="gene"), cohort.samples)
+    table.to_csv(folder / f"{name}.tsv", sep="\t")
+    sheet = {
+        "sample": cohort.samples,
+        "label": cohort.labels,
+        "set": np.where(cohort.is_test, "test", "train"),
+    }
+    pd.DataFrame(sheet).to_csv(folder / f"{name} samples.tsv", sep="\t", index=False)
+    return {"expression": f"{name}.tsv", "samples": f"{name} samples.tsv", "label": "label"}
+
+
+def write_config(folder, config):
+    (folder / "config").mkdir(exist_ok=True)
+    (folder / "config/config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")

@@ -52,9 +52,7 @@ class Cohort:
     def take_genes(self, columns: np.ndarray) -> Self:
         """These genes alone, in the order given."""
         values = self.values.take(columns, axis=1)
-        return replace(
-            self, values=values, genes=self.genes[columns], descriptions=self.descriptions[columns]
-        )
+        return replace(self, values=values, genes=self.genes[columns], descriptions=self.descriptions[columns])
 
     def save(self, path: StrPath) -> None:
         with replacing(path) as partial, partial.open("wb") as stream:

@@ -3,7 +3,9 @@
 The Snakefile calls this, so it uses only what Snakemake itself depends on.
 """
 
+import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
@@ -34,10 +36,18 @@ def load_schema(root: Path) -> dict[str, Any]:
     return schema
 
 
+def _typed(value: Any, schema: Mapping[str, Any]) -> Any:
+    """YAML reads 1e-3 as text, and `--config` reads every nested value so. 5.0 is a count too."""
+    if isinstance(value, str) and not Draft202012Validator(schema).is_valid(value):
+        with suppress(ValueError):
+            value = json.loads(value.lower())
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _completed(value: Any, schema: Mapping[str, Any], place: str) -> Any:
     """A copy with text for keys, and with defaults for the keys that are left out or left empty."""
     if not isinstance(value, Mapping):
-        return value
+        return _typed(value, schema)
     if any(isinstance(key, bool) for key in value):
         raise InputError(f"In the config, put quotes around yes, no, on, off, true or false in `{place}`.")
     known = schema.get("properties", {})
@@ -69,9 +79,7 @@ def resolve_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
     """The config with every default, or an error that lists all its problems. `root` holds `workflow/`."""
     schema = load_schema(root)
     complete = _completed(config, schema, "")
-    problems = {
-        line for error in Draft202012Validator(schema).iter_errors(complete) for line in _explain(error)
-    }
+    problems = {line for error in Draft202012Validator(schema).iter_errors(complete) for line in _explain(error)}
     if problems:
         raise InputError(
             "\n- ".join(["The config has problems (config/README.md lists every key):", *sorted(problems)])

@@ -16,9 +16,7 @@ log = logging.getLogger("fewgenes")
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     expected = isinstance(error, InputError | OSError | MemoryError | KeyboardInterrupt)
-    log.error(
-        "\nError: %s\n", str(error) or kind.__name__, exc_info=None if expected else (kind, error, trace)
-    )
+    log.error("\nError: %s\n", str(error) or kind.__name__, exc_info=None if expected else (kind, error, trace))
 
 
 def log_to(path: str) -> None:

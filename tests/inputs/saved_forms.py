@@ -101,9 +101,7 @@ def r_table(toy, folder):
 
 
 def xlsx(toy, folder):
-    path = write_workbook(
-        folder / "book.xlsx", notes=[["Read me"]], samples=toy.sheet(), values=toy.rows(None)
-    )
+    path = write_workbook(folder / "book.xlsx", notes=[["Read me"]], samples=toy.sheet(), values=toy.rows(None))
     return {"expression": path, "samples": path, "label": "subtype"}
 
 

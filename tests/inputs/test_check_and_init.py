@@ -71,7 +71,5 @@ def test_init_makes_a_valid_name(toy, file, name):
 
 def test_reading_imports_no_slow_library():
     code = "import sys, fewgenes.inputs.dataset, fewgenes.inputs.studies; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "scipy", "numba", "openpyxl", "rdata"} & set(loaded)

@@ -77,9 +77,7 @@ def test_the_label_is_chosen_only_if_there_is_one_candidate(toy, tmp_path):
     spec = toy.save(tmp_path, age=range(12), set=["train", "test"] * 6) | {"label": None}
     assert load_dataset(spec)[1].label == "subtype"
     toy.save(tmp_path, sex=list("FFM") * 4)
-    with pytest.raises(
-        InputError, match=r"`label: subtype`  A \(6\), B \(6\)\n`label: sex`  F \(8\), M \(4\)"
-    ):
+    with pytest.raises(InputError, match=r"`label: subtype`  A \(6\), B \(6\)\n`label: sex`  F \(8\), M \(4\)"):
         load_dataset(spec)
 
 

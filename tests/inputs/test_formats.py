@@ -19,9 +19,7 @@ from fewgenes.inputs.limits import LIMITS
 
 def names(prefix):
     awkward = st.text("xyz019é病,;'\"-_. /%#", max_size=6).map(lambda text: prefix + " ".join(text.split()))
-    return st.one_of(
-        awkward, st.sampled_from({"g": ["NA", "nan"], "s": ["007", "1A2"], "k": ["None", "1"]}[prefix])
-    )
+    return st.one_of(awkward, st.sampled_from({"g": ["NA", "nan"], "s": ["007", "1A2"], "k": ["None", "1"]}[prefix]))
 
 
 @st.composite
@@ -99,9 +97,7 @@ def test_mangled_files_are_read_or_refused_by_a_message(save, tmp_path):
         path = Path(spec.get(rng.choice(["expression", "expression", "samples"]), spec["expression"]))
         content = path.read_bytes()
         inside = path.suffix == ".gz" and rng.random() < 0.8
-        path.write_bytes(
-            gzip.compress(mangle(gzip.decompress(content), rng)) if inside else mangle(content, rng)
-        )
+        path.write_bytes(gzip.compress(mangle(gzip.decompress(content), rng)) if inside else mangle(content, rng))
         check = inspect_dataset(spec)
         assert check.findings.problems or (check.samples >= 6 and check.genes > 0)
         refused += bool(check.findings.problems)

@@ -85,9 +85,7 @@ class TestFormats:
     def test_gct_and_res_agree_and_the_test_set_has_a_training_sample(self):
         def load(suffix):
             files = {"expression": suffix, "samples": "cls"}
-            spec = {
-                key: [f"all_aml_{part}.{end}" for part in ("train", "test")] for key, end in files.items()
-            }
+            spec = {key: [f"all_aml_{part}.{end}" for part in ("train", "test")] for key, end in files.items()}
             return load_dataset(spec | {"split": "file"})
 
         (gct, check), (from_res, _) = load("gct"), load("res")
@@ -101,9 +99,7 @@ class TestFormats:
         check = inspect_dataset(spec)
         assert (check.genes, check.scale, sorted(check.classes.values())) == (22268, "log", [1, 1, 19, 22])
         pooled = {name: None for name, count in check.classes.items() if count == 1}
-        cohort, _ = load_dataset(
-            spec | {"classes": pooled, "group": "Individual", "group_pattern": "(.*)[AB]$"}
-        )
+        cohort, _ = load_dataset(spec | {"classes": pooled, "group": "Individual", "group_pattern": "(.*)[AB]$"})
         assert Counter(Counter(cohort.groups).values()) == {2: 19, 1: 3}
 
     @pytest.mark.parametrize(
@@ -141,9 +137,7 @@ def test_the_example_is_the_log_of_srbct(mirror):
     cohort = study(mirror, "srbct")
     assert (sizes(cohort.training), sizes(cohort.test)) == ([8, 23, 12, 20], [3, 6, 6, 5])
     files = {"expression": "expression.tsv.gz", "samples": "samples.tsv"}
-    example, _ = load_dataset(
-        {key: RESOURCES / "example" / name for key, name in files.items()} | {"split": "set"}
-    )
+    example, _ = load_dataset({key: RESOURCES / "example" / name for key, name in files.items()} | {"split": "set"})
     # The two sources order their samples differently.
     nearest = np.corrcoef(example.values, np.log(cohort.values))[:83, 83:].argmax(axis=1)
     assert example.labels.tolist() == cohort.labels[nearest].tolist()

@@ -24,12 +24,8 @@ WAYS = {
     "commas": lambda text: text.replace("\t", ","),
     "commas and spaces": lambda text: text.replace("\t", ", "),
     "semicolons and decimal commas": lambda text: text.replace("\t", ";").replace(".", ","),
-    "quoted decimal commas": lambda text: as_text(
-        csv.reader(text.replace(".", ",").splitlines(), "excel-tab"), ","
-    ),
-    "all quoted": lambda text: as_text(
-        csv.reader(text.splitlines(), "excel-tab"), ",", quoting=csv.QUOTE_ALL
-    ),
+    "quoted decimal commas": lambda text: as_text(csv.reader(text.replace(".", ",").splitlines(), "excel-tab"), ","),
+    "all quoted": lambda text: as_text(csv.reader(text.splitlines(), "excel-tab"), ",", quoting=csv.QUOTE_ALL),
     "aligned by spaces": lambda text: text.replace("\t", "   "),
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "old mac": lambda text: text.replace("\n", "\r"),
@@ -82,11 +78,7 @@ def test_another_encoding_is_asked_for(tmp_path, encoding):
 
 def read_row(tmp_path, cells, **keys):
     rows = [["gene", *"abc"], ["G1", *cells]]
-    return (
-        load_samples({"expression": write(tmp_path / "m.tsv", rows), **keys}, ["G1"])[0]
-        .values.ravel()
-        .tolist()
-    )
+    return load_samples({"expression": write(tmp_path / "m.tsv", rows), **keys}, ["G1"])[0].values.ravel().tolist()
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,12 @@ PRIMARY = SETTINGS["primary"]
 COMPARED = list(dict.fromkeys([PRIMARY, *SETTINGS["compare"]]))
 REDUCTIONS = [name for name in COMPARED if METHODS[name].section == "components"]
 EXACT = "ga_svm" in COMPARED and SETTINGS["exact"]["max_size"] > 0
-FIGURES = dataset_figures(sizes=PRIMARY == "panel", permutations=SETTINGS["permutation"]["count"] != 0, components=bool(REDUCTIONS), ga_svm="ga_svm" in COMPARED)
+FIGURES = dataset_figures(
+    sizes=PRIMARY == "panel",
+    permutations=SETTINGS["permutation"]["count"] != 0,
+    components=bool(REDUCTIONS),
+    ga_svm="ga_svm" in COMPARED,
+)
 PAPERS_FIGURES = papers_figures(STUDIES)
 
 
@@ -87,7 +92,7 @@ def file_stamps(wildcards):
 
 
 def validation_files(pattern):
-    return lambda w: expand(pattern, dataset=w.dataset, cohort=DATASETS[w.dataset]["validation"])
+    return lambda w: expand(pattern, dataset=w["dataset"], cohort=DATASETS[w["dataset"]]["validation"])
 
 
 def selected(section):
@@ -116,7 +121,9 @@ def papers_runs(pattern):
 
 def figure_file(folder, entry, subcategory):
     png, caption = f"{folder}/figures/{entry['stem']}.png", f"../report/{entry['name']}.rst"
-    return report(png, caption=caption, category=entry["category"], subcategory=subcategory, labels={"figure": entry["title"]})
+    return report(
+        png, caption=caption, category=entry["category"], subcategory=subcategory, labels={"figure": entry["title"]}
+    )
 
 
 def captions(entries):

@@ -2,6 +2,7 @@ rule folds:
     """Draw the outer folds, which all methods share."""
     input:
         cohort=rules.prepare.output.cohort,
+        checked=ancient("results/{dataset}/stages/checked"),
     output:
         "results/{dataset}/evaluation/folds.tsv",
     log:
@@ -52,6 +53,7 @@ rule permute:
     """Cross-validate the primary method on some shuffles of the labels."""
     input:
         cohort=rules.prepare.output.cohort,
+        checked=ancient("results/{dataset}/stages/checked"),
     output:
         "results/{dataset}/evaluation/jobs/permutations-{job}-of-{jobs}.tsv",
     log:

@@ -17,7 +17,11 @@ STAGE = Path(".snakemake/fewgenes")
 # What each kind of job may import. An edit reruns only the jobs whose layer holds it.
 LAYERS = {"download": ["__init__.py", "errors.py", "files.py", "log.py", "inputs/__init__.py", "inputs/download.py"]}
 LAYERS["inputs"] = [*LAYERS["download"], "cohort.py", "inputs/**/*.py"]
-LAYERS["analysis"] = [*LAYERS["inputs"], "seeds.py", *(f"{name}/*.py" for name in ("kernels", "methods", "model", "evaluation"))]
+LAYERS["analysis"] = [
+    *LAYERS["inputs"],
+    "seeds.py",
+    *(f"{name}/*.py" for name in ("kernels", "methods", "model", "evaluation")),
+]
 LAYERS["papers"] = [*LAYERS["analysis"], "papers/*.py"]
 LAYERS["report"] = [*LAYERS["papers"], "provenance.py", "report/**/*.py", "report/templates/*"]
 

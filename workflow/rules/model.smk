@@ -2,6 +2,7 @@ rule final_model:
     """Fit the primary method to all the training samples."""
     input:
         cohort=rules.prepare.output.cohort,
+        checked=ancient("results/{dataset}/stages/checked"),
     output:
         model="results/{dataset}/model.json",
         stand_ins="results/{dataset}/stand_ins.tsv",

@@ -2,6 +2,7 @@ rule normalise:
     """The training samples as z-scores."""
     input:
         cohort=rules.prepare.output.cohort,
+        checked=ancient("results/{dataset}/stages/checked"),
     output:
         cohort="results/{dataset}/stages/normalised.npz",
         constants="results/{dataset}/stages/normalisation.tsv",
@@ -18,5 +19,6 @@ rule normalise:
     params:
         library=library("analysis"),
         normalise=SETTINGS["normalise"],
+        seed=SETTINGS["seed"],
     script:
         "../../scripts/normalise.py"

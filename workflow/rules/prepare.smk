@@ -24,7 +24,7 @@ rule prepare:
 
 
 rule prepare_validation:
-    """Read a validation cohort. It has priority, so that its problems show before any long step."""
+    """Read a validation cohort, and check it against the training samples."""
     input:
         files=cohort_files,
         training=rules.prepare.output.cohort,
@@ -33,7 +33,6 @@ rule prepare_validation:
         check="results/{dataset}/validation/{cohort}/check.json",
     log:
         "logs/{dataset}/prepare_validation/{cohort}.log",
-    priority: 1
     conda:
         "../../envs/fewgenes.yaml"
     threads: 1
@@ -46,3 +45,13 @@ rule prepare_validation:
         stamps=file_stamps,
     script:
         "../../scripts/prepare_validation.py"
+
+
+rule checked:
+    """Long steps wait for this. They take it as ancient, so that a new validation cohort does not rerun them."""
+    input:
+        rules.prepare.output.check,
+        validation_files(rules.prepare_validation.output.check),
+    output:
+        touch("results/{dataset}/stages/checked"),
+    localrule: True

@@ -30,7 +30,12 @@ rule report:
         validation=validation_files(rules.prepare_validation.output.check),
         sources=source_files,
     output:
-        page=report("results/{dataset}/report.html", caption="../report/report.rst", category="Reports", labels={"report": "{dataset}"}),
+        page=report(
+            "results/{dataset}/report.html",
+            caption="../report/report.rst",
+            category="Reports",
+            labels={"report": "{dataset}"},
+        ),
         provenance="results/{dataset}/provenance.json",
     log:
         "logs/{dataset}/report.log",
@@ -82,7 +87,12 @@ rule papers_report:
         embedded=rules.papers_figures.output.others,
         sources=[path for study in STUDIES for path in study_files(study)],
     output:
-        page=report("results/papers/report.html", caption="../report/papers_report.rst", category="Reports", labels={"report": "papers"}),
+        page=report(
+            "results/papers/report.html",
+            caption="../report/papers_report.rst",
+            category="Reports",
+            labels={"report": "papers"},
+        ),
         provenance="results/papers/provenance.json",
     log:
         "logs/papers/report.log",

@@ -65,9 +65,7 @@ def add_flags(parser: argparse.ArgumentParser, *keys: str) -> None:
 def dataset_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"fewgenes {command}", description=description)
     parser.add_argument("expression", help="the expression matrix")
-    parser.add_argument(
-        "samples", nargs="?", help="a sample sheet or CLS file, unless the matrix has the labels"
-    )
+    parser.add_argument("samples", nargs="?", help="a sample sheet or CLS file, unless the matrix has the labels")
     add_flags(parser, *FLAGS)
     return parser
 

@@ -33,9 +33,7 @@ def config_text(name: str, spec: dict[str, Any], scale: str | None) -> str:
 def main(argv: list[str]) -> None:
     parser = dataset_parser("init", "Check a cohort, and write a config for it.")
     parser.add_argument("--name", help="the dataset's name, and its folder in results/ (default: the file's)")
-    parser.add_argument(
-        "--config", type=Path, default=DEFAULT_CONFIG, help="where to write (default: %(default)s)"
-    )
+    parser.add_argument("--config", type=Path, default=DEFAULT_CONFIG, help="where to write (default: %(default)s)")
     arguments = parser.parse_intermixed_args(argv)
     path, spec = arguments.config, spec_of(arguments)
     if path.exists():
@@ -43,9 +41,7 @@ def main(argv: list[str]) -> None:
     derived = re.sub(r"[^A-Za-z0-9._-]+", "_", stem(arguments.expression)).strip("._-")
     name = arguments.name or (derived if _NAME.fullmatch(derived) else "cohort")
     if not _NAME.fullmatch(name):
-        raise InputError(
-            "--name takes letters, digits and . _ -, starts with a letter or digit, and is not `papers`."
-        )
+        raise InputError("--name takes letters, digits and . _ -, starts with a letter or digit, and is not `papers`.")
     check = report(spec)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as stream:

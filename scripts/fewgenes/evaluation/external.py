@@ -14,9 +14,7 @@ from fewgenes.model.predict import predict
 NO_CALLS = pd.DataFrame(columns=["sample", "label", "prediction"])
 
 
-def score_external(
-    model: Model, cohort: Cohort, align: str = "sample"
-) -> tuple[pd.DataFrame, dict[str, Any]]:
+def score_external(model: Model, cohort: Cohort, align: str = "sample") -> tuple[pd.DataFrame, dict[str, Any]]:
     """Each sample's call, and `warnings` with, if any sample can be scored, its `metrics`."""
     try:
         found = predict(model, cohort, align)

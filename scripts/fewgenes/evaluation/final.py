@@ -26,9 +26,7 @@ def fit_final(procedure: Procedure, cohort: Cohort, seed: int) -> tuple[Model, p
     listed = panel if len(panel) <= LARGEST_PANEL else panel[:0]
     others = stand_ins(z.astype(np.float32), y, cohort.groups, listed, derive_seed(seed, "stand-ins"))
     others.insert(2, "description", cohort.descriptions[others["stand_in"].to_numpy(dtype=int)])
-    others = others.assign(
-        **{key: cohort.genes[others[key].to_numpy(dtype=int)] for key in ("gene", "stand_in")}
-    )
+    others = others.assign(**{key: cohort.genes[others[key].to_numpy(dtype=int)] for key in ("gene", "stand_in")})
     model = Model(
         method=procedure.method,
         classes=cohort.classes,

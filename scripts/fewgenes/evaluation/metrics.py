@@ -23,9 +23,7 @@ def permutation_p(observed: float, null: np.ndarray) -> float:
 def area_under_roc(scores: np.ndarray, positive: np.ndarray) -> float:
     """The chance that a positive sample outscores a negative one, with ties as a half."""
     negatives = np.sort(scores[~positive])
-    below = np.searchsorted(negatives, scores[positive], "left") + np.searchsorted(
-        negatives, scores[positive], "right"
-    )
+    below = np.searchsorted(negatives, scores[positive], "left") + np.searchsorted(negatives, scores[positive], "right")
     return float(below.mean() / 2 / len(negatives))
 
 
@@ -62,9 +60,7 @@ class HeldOut:
             y=code(table["label"][:n]),
             groups=groups[table["sample"][:n]].to_numpy(dtype=str),
             calls=code(table["prediction"]).reshape(-1, n),
-            probabilities=table[probability_columns(classes)]
-            .to_numpy(dtype=float)
-            .reshape(-1, n, len(classes)),
+            probabilities=table[probability_columns(classes)].to_numpy(dtype=float).reshape(-1, n, len(classes)),
             folds=int(table["fold"].max()) if "fold" in table else None,
         )
 
@@ -72,13 +68,9 @@ class HeldOut:
     def correct(self) -> np.ndarray:
         return (self.calls == self.y).astype(float)
 
-    def _interval(
-        self, values: np.ndarray, rows: Any = slice(None), balanced: bool = False
-    ) -> dict[str, float] | None:
+    def _interval(self, values: np.ndarray, rows: Any = slice(None), balanced: bool = False) -> dict[str, float] | None:
         y = np.unique(self.y[rows], return_inverse=True)[1]
-        return (
-            asdict(interval(values[:, rows], y, self.groups[rows], balanced, self.folds)) if len(y) else None
-        )
+        return asdict(interval(values[:, rows], y, self.groups[rows], balanced, self.folds)) if len(y) else None
 
     def _auc(self, k: int) -> float | None:
         if not 0 < (self.y == k).sum() < len(self.y):
@@ -97,7 +89,7 @@ class HeldOut:
             }
             for k in codes
         }
-        aucs = [entry["auc"] for entry in by_class.values() if entry["auc"] is not None]
+        aucs = [auc for auc in map(self._auc, codes) if auc is not None]
         return {
             "samples": len(self.y),
             "balanced_accuracy": self._interval(self.correct, balanced=True),
@@ -105,7 +97,5 @@ class HeldOut:
             "auc": float(np.mean(aucs)) if aucs else None,
             "brier": float(((self.probabilities - np.eye(len(codes))[self.y]) ** 2).sum(2).mean()),
             "classes": by_class,
-            "confusion": [
-                [(self.calls[:, self.y == k] == c).sum() / len(self.calls) for c in codes] for k in codes
-            ],
+            "confusion": [[(self.calls[:, self.y == k] == c).sum() / len(self.calls) for c in codes] for k in codes],
         }

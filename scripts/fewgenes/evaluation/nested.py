@@ -47,9 +47,7 @@ def _by_size(fitted: Fitted, z: np.ndarray, test: Cohort) -> Iterator[pd.DataFra
     yield pd.DataFrame({"size": np.arange(0), "sample": test.samples[:0], "correct": np.arange(0)})
     for genes, rule in fitted.classifier.path() if hasattr(fitted.classifier, "path") else []:
         calls = fitted.classifier.classes_[rule.scores(z[:, genes]).argmax(1)]
-        yield pd.DataFrame(
-            {"size": len(genes), "sample": test.samples, "correct": 1 * (calls == test.labels)}
-        )
+        yield pd.DataFrame({"size": len(genes), "sample": test.samples, "correct": 1 * (calls == test.labels)})
 
 
 def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int) -> Evaluation:
@@ -58,9 +56,7 @@ def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int)
         fitted, test = fold.fit(procedure, cohort, seed), cohort.take(fold.held_out)
         z, genes = fitted.z_scores(test.values), cohort.genes[fitted.genes]
         probabilities = np.zeros((len(z), len(cohort.classes)))
-        probabilities[:, np.isin(cohort.classes, fitted.classifier.classes_)] = (
-            fitted.classifier.predict_proba(z)
-        )
+        probabilities[:, np.isin(cohort.classes, fitted.classifier.classes_)] = fitted.classifier.predict_proba(z)
         predictions = call_table(test.samples, cohort.classes, probabilities)
         predictions.insert(1, "label", test.labels)
         needs_all = len(genes) and fitted.normaliser.transform.needs_all_genes

@@ -35,13 +35,8 @@ def _one_repeat(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -
     return balanced_accuracy(cohort.labels, calls)
 
 
-def null_scores(
-    procedure: Procedure, cohort: Cohort, n_folds: int, shuffles: Sequence[int], seed: int
-) -> pd.DataFrame:
+def null_scores(procedure: Procedure, cohort: Cohort, n_folds: int, shuffles: Sequence[int], seed: int) -> pd.DataFrame:
     """The balanced accuracy of each numbered shuffle, with folds drawn afresh for its labels."""
     seeds = [derive_seed(seed, "permutation", number) for number in shuffles]
-    scores = [
-        _one_repeat(procedure, shuffle_labels(cohort, s), n_folds, s)
-        for s in progress(seeds, "label shuffles")
-    ]
+    scores = [_one_repeat(procedure, shuffle_labels(cohort, s), n_folds, s) for s in progress(seeds, "label shuffles")]
     return pd.DataFrame({"shuffle": shuffles, "balanced_accuracy": scores})

@@ -10,9 +10,7 @@ from fewgenes.seeds import derive_seed
 REPEATS = 5
 PERMUTATIONS = 200
 REPEATS_RULE = "5 up to 300 samples, 2 up to 1,000, and 1 beyond"
-PERMUTATIONS_RULE = (
-    "2 billion ÷ (samples × genes × a fifth of the classes, if over five), kept between 24 and 200"
-)
+PERMUTATIONS_RULE = "2 billion ÷ (samples × genes × a fifth of the classes, if over five), kept between 24 and 200"
 
 
 def count_repeats(setting: int | str, cohort: Cohort) -> int:

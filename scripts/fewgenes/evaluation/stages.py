@@ -30,9 +30,7 @@ def history_table(runs: list[Run]) -> pd.DataFrame:
 def panel_table(runs: list[Run], candidates: Cohort) -> pd.DataFrame:
     """A row a gene of each run's panel."""
     tables = (
-        gene_table(candidates, run.panel).assign(
-            search_score=run.correct[-1] / run.total, fitness=run.fitness[-1]
-        )
+        gene_table(candidates, run.panel).assign(search_score=run.correct[-1] / run.total, fitness=run.fitness[-1])
         for run in runs
     )
     return pd.concat(dict(enumerate(tables, 1)), names=["run", None]).reset_index(level=0)
@@ -41,9 +39,7 @@ def panel_table(runs: list[Run], candidates: Cohort) -> pd.DataFrame:
 def optimum_table(optima: list[Optimum], candidates: int) -> pd.DataFrame:
     """What exact search proved: no subset of the candidates of each size has more than `correct` calls."""
     rows = [(o.size, candidates, o.searched, o.correct, o.total, len(o.panels)) for o in optima]
-    return pd.DataFrame(
-        rows, columns=["size", "candidates", "searched", "correct", "total", "optimal_panels"]
-    )
+    return pd.DataFrame(rows, columns=["size", "candidates", "searched", "correct", "total", "optimal_panels"])
 
 
 def optimal_panels(optima: list[Optimum], genes: np.ndarray) -> pd.DataFrame:
@@ -56,9 +52,7 @@ def component_names(count: int) -> list[str]:
 
 
 def contribution_table(shares: np.ndarray) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"component": np.arange(len(shares)) + 1, "share": shares, "cumulative": shares.cumsum()}
-    )
+    return pd.DataFrame({"component": np.arange(len(shares)) + 1, "share": shares, "cumulative": shares.cumsum()})
 
 
 def loading_table(loadings: np.ndarray, cohort: Cohort) -> pd.DataFrame:

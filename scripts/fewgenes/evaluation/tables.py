@@ -45,12 +45,8 @@ def accuracy_by_size(sizes: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
 def selection_frequency(genes: pd.DataFrame, fits: int, cohort: Cohort) -> pd.DataFrame:
     """How many of the folds' fits chose each gene, most first."""
     counts = genes["gene"].value_counts().rename("chosen").reset_index()
-    counts.insert(
-        1, "description", counts["gene"].map(dict(zip(cohort.genes, cohort.descriptions, strict=True)))
-    )
-    return counts.assign(share=counts["chosen"] / fits).sort_values(
-        ["chosen", "gene"], ascending=[False, True]
-    )
+    counts.insert(1, "description", counts["gene"].map(dict(zip(cohort.genes, cohort.descriptions, strict=True))))
+    return counts.assign(share=counts["chosen"] / fits).sort_values(["chosen", "gene"], ascending=[False, True])
 
 
 def errors_by_sample(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -74,9 +70,7 @@ def evaluation_tables(
     """By file name, from the rows of all jobs. Their order does not depend on how jobs shared the work."""
     order = {"method": list(predictions["method"].unique()).index}
     predictions, genes = (
-        table.sort_values(
-            ["method", "repeat", "fold"], kind="stable", key=lambda c: c.map(order.get(c.name, int))
-        )
+        table.sort_values(["method", "repeat", "fold"], kind="stable", key=lambda c: c.map(order.get(c.name, int)))
         for table in (predictions, genes)
     )
     own = predictions[predictions["method"] == primary]

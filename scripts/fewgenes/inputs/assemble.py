@@ -64,9 +64,7 @@ def _read(path: str, spec: Spec, found: Findings, genes: Collection[str], sample
     matrix = read_matrix(path, spec, found, genes, samples)
     enforce_shape(path, *matrix.values.shape)
     enforce(path, "characters in a name", max(map(len, (*matrix.genes, *matrix.samples))))
-    found.notes.append(
-        f"{path}: read {counted(len(matrix.samples), 'sample')} x {counted(len(matrix.genes), 'gene')}."
-    )
+    found.notes.append(f"{path}: read {counted(len(matrix.samples), 'sample')} x {counted(len(matrix.genes), 'gene')}.")
     names = [words.without_bam(name) for name in matrix.samples]
     if len(names) == 1 and (not names[0] or words.MEASURE(names[0])):
         matrix = replace(matrix, samples=[stem(path)])
@@ -101,9 +99,7 @@ def _stack(parts: list[Matrix], spec: Spec, found: Findings) -> Matrix:
     if not shared:
         raise InputError(f"No gene id is in all of {listing(spec.expression)}.")
     if lost := sorted(set().union(*(part.genes for part in parts)) - shared):
-        found.warnings.append(
-            f"Dropped {counted(len(lost), 'gene')} that not every file has: {listing(lost)}."
-        )
+        found.warnings.append(f"Dropped {counted(len(lost), 'gene')} that not every file has: {listing(lost)}.")
     keep = [gene in shared for gene in first.genes]
     genes = list(compress(first.genes, keep))
 

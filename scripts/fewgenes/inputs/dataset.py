@@ -85,20 +85,14 @@ def _describe_samples(
             labels = traits.find_trait(columns, "label", label)
             found.notes.append(f"The labels are in {label}.")
     elif named := [name for name in columns if words.LABEL(name)]:
-        cohort = replace(
-            cohort, labels=np.array([cell[:300] for cell in traits.known(columns[named[0]])], str)
-        )
+        cohort = replace(cohort, labels=np.array([cell[:300] for cell in traits.known(columns[named[0]])], str))
     if spec.split and training:
         with found.collecting():
-            used = [
-                bool(spec.classes.get(cell, cell not in words.MISSING)) for cell in labels or cohort.labels
-            ]
+            used = [bool(spec.classes.get(cell, cell not in words.MISSING)) for cell in labels or cohort.labels]
             cohort = replace(cohort, is_test=np.array(traits.find_test(columns, spec, used)))
     if spec.group or spec.group_pattern:
         with found.collecting():
-            cohort = replace(
-                cohort, groups=np.array(traits.find_groups(columns, matrix.samples, spec, found), str)
-            )
+            cohort = replace(cohort, groups=np.array(traits.find_groups(columns, matrix.samples, spec, found), str))
     if spec.batch:
         with found.collecting():
             cohort = replace(
@@ -125,9 +119,7 @@ def _label(cohort: Cohort, labels: Sequence[str], spec: Spec, found: Findings, t
     return cohort if all(renamed) else cohort.take(cohort.labels != "")
 
 
-def _check(
-    cohort: Cohort, spec: Spec, found: Findings, folds: int | None, evidence: str = ""
-) -> tuple[Cohort, Check]:
+def _check(cohort: Cohort, spec: Spec, found: Findings, folds: int | None, evidence: str = "") -> tuple[Cohort, Check]:
     """With `evidence`, the cohort's scale stands."""
     cohort = _check_values(cohort, found)
     if not evidence:

@@ -18,15 +18,10 @@ def check_class_sizes(cohort: Cohort, spec: Spec, folds: int, found: Findings) -
     train = ~cohort.is_test
     members = Counter(label for label, _ in set(zip(cohort.labels[train], cohort.groups[train], strict=True)))
     sizes = {name: members[name] for name in cohort.classes.tolist()}
-    unit = (
-        "training samples"
-        if len(set(cohort.groups[train])) == train.sum()
-        else "groups among the training samples"
-    )
+    unit = "training samples" if len(set(cohort.groups[train])) == train.sum() else "groups among the training samples"
     if len(sizes) < 2:
         found.problems.append(
-            f"At least two classes are needed, but there is only {listing(sizes)}. Check `label` and "
-            "`classes`."
+            f"At least two classes are needed, but there is only {listing(sizes)}. Check `label` and `classes`."
         )
     if small := {name: size for name, size in sizes.items() if size < MIN_GROUPS}:
         sources = [old for old, new in spec.classes.items() if new in small]
@@ -38,9 +33,7 @@ def check_class_sizes(cohort: Cohort, spec: Spec, folds: int, found: Findings) -
             "for null."
         )
     if few := {name: size for name, size in sizes.items() if MIN_GROUPS <= size < folds}:
-        found.warnings.append(
-            f"Fewer {unit} than the {folds} folds, so their accuracy will be rough: {tally(few)}."
-        )
+        found.warnings.append(f"Fewer {unit} than the {folds} folds, so their accuracy will be rough: {tally(few)}.")
 
 
 def batch_table(cohort: Cohort) -> dict[str, dict[str, int]] | None:

@@ -15,9 +15,7 @@ FIRST_PAUSE = 1.0
 """Seconds before the second attempt. Each later pause is twice as long."""
 
 
-def download(
-    entry: dict, destination: StrPath, mirrored: str | None, retries: int = 3, timeout: float = 60
-) -> None:
+def download(entry: dict, destination: StrPath, mirrored: str | None, retries: int = 3, timeout: float = 60) -> None:
     """Write `entry`'s file to `destination`, from the path or address `mirrored` if that has a sound copy.
 
     An address is tried again up to `retries` times, and may stay silent for `timeout` seconds.

@@ -53,9 +53,7 @@ def _profiles(cohort: Cohort) -> np.ndarray:
         strong = np.argsort(-values.mean(axis=0), kind="stable")[: max(50, values.shape[1] // 2)]
         values, present = values.take(strong, axis=1).clip(0), present.take(strong, axis=1)
         values = np.log(values / values.mean(axis=1, keepdims=True).clip(1e-12) + 0.02)
-    values = (
-        values - (values * present).sum(axis=0) / present.sum(axis=0, dtype=np.float32).clip(1)
-    ) * present
+    values = (values - (values * present).sum(axis=0) / present.sum(axis=0, dtype=np.float32).clip(1)) * present
     spread = values.std(axis=0)
     varied = np.argsort(-spread, kind="stable")[: min(1000, np.count_nonzero(spread > 1e-5))]
     values = values.take(varied, axis=1) / spread[varied]

@@ -58,9 +58,7 @@ class Check:
         """All but the problems, which `stop_on_problems` reports."""
         found, lines = self.findings, []
         if self.samples:
-            lines.append(
-                f"Samples  {self.samples}" + f" ({self.test_samples} test)" * bool(self.test_samples)
-            )
+            lines.append(f"Samples  {self.samples}" + f" ({self.test_samples} test)" * bool(self.test_samples))
             lines += [f"Genes    {self.genes}", f"Missing  {self.missing}"]
         if self.classes:
             lines.append(f"Classes  {tally(self.classes, most=40)}")

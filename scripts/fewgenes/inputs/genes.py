@@ -79,9 +79,7 @@ def annotate(matrix: Matrix, sheet: Sheet, found: Findings) -> Matrix:
     columns = sheet.columns(genes.__contains__, set())
     ids = columns.pop(max(columns, key=lambda name: len(genes.intersection(columns[name]))))
     if genes.isdisjoint(ids):
-        raise InputError(
-            f"{sheet.place} (`annotation`) has none of the gene ids, such as {listing(matrix.genes[:3])}."
-        )
+        raise InputError(f"{sheet.place} (`annotation`) has none of the gene ids, such as {listing(matrix.genes[:3])}.")
     texts = {gene: text for gene, text in zip(ids, describe(columns, len(ids)), strict=True) if text}
     found.notes.append(f"{sheet.place} describes {len(genes.intersection(texts))} of the {len(genes)} genes.")
     return replace(matrix, descriptions=list(map(texts.get, matrix.genes, matrix.descriptions)))

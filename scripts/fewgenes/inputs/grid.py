@@ -39,9 +39,7 @@ class Grid:
         return values
 
 
-def read_grid(
-    rows: Rows, header: list[str], numeric: Sequence[int], text: Sequence[int], decimal: str
-) -> Grid:
+def read_grid(rows: Rows, header: list[str], numeric: Sequence[int], text: Sequence[int], decimal: str) -> Grid:
     """Read the remaining `rows`, given the positions of the columns to keep as numbers and as text."""
     if not numeric:
         raise InputError(f"{rows.place} has no column of numbers.")
@@ -78,9 +76,7 @@ def read_grid(
     return Grid(names, blocks, texts)
 
 
-def _divide(
-    rows: Rows, width: int, numeric: Sequence[int], text: list[int]
-) -> Iterator[tuple[Line, list[str]]]:
+def _divide(rows: Rows, width: int, numeric: Sequence[int], text: list[int]) -> Iterator[tuple[Line, list[str]]]:
     """Each row's numbers, still joined, and its text cells."""
     separator, before, after = rows.separator, numeric[0], width - 1 - numeric[-1]
     adjacent = before + len(numeric) + after == width

@@ -35,17 +35,13 @@ def join_sheets(samples: list[str], sheets: list[Sheet], spec: Spec, found: Find
             )
         used = set(rows.values())
         if extra := [name for row, name in enumerate(ids) if name and row not in used]:
-            found.notes.append(
-                f"{sheet.place}: {counted(len(extra), 'row')} not in the matrix: {listing(extra)}."
-            )
+            found.notes.append(f"{sheet.place}: {counted(len(extra), 'row')} not in the matrix: {listing(extra)}.")
         unmatched -= rows.keys()
         for name, cells in columns.items():
             trait = traits.setdefault(name, [""] * len(samples))
             for sample, row in rows.items():
                 if trait[sample] and cells[row] not in ("", trait[sample]) and name != key:
-                    raise InputError(
-                        f"{sheet.place}: an earlier sheet gives {samples[sample]} another {name}."
-                    )
+                    raise InputError(f"{sheet.place}: an earlier sheet gives {samples[sample]} another {name}.")
                 trait[sample] = trait[sample] or cells[row]
     if unmatched:
         absent = [samples[sample] for sample in sorted(unmatched)]

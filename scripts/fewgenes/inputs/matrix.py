@@ -71,8 +71,6 @@ def id_column(texts: Texts, spec: Spec, known: Collection[str] = (), of_genes: b
 
 def as_cohort(matrix: Matrix) -> Cohort:
     """A matrix's samples without labels, each a group of its own. The scale is yet to be settled."""
-    genes, descriptions, samples = (
-        np.array(x, str) for x in (matrix.genes, matrix.descriptions, matrix.samples)
-    )
+    genes, descriptions, samples = (np.array(x, str) for x in (matrix.genes, matrix.descriptions, matrix.samples))
     blank, is_test = np.full(len(samples), ""), np.zeros(len(samples), bool)
     return Cohort(matrix.values, "linear", genes, descriptions, samples, blank, is_test, samples, blank)

@@ -56,9 +56,7 @@ def padded(cells: list[str], width: int) -> list[str]:
     return cells + [""] * (width - len(cells))
 
 
-def delimited(
-    place: str, lines: Iterator[Line], separator: str = "", quotes: str = '"', wrapped: bool = False
-) -> Rows:
+def delimited(place: str, lines: Iterator[Line], separator: str = "", quotes: str = '"', wrapped: bool = False) -> Rows:
     """`wrapped` lets a quoted cell hold line breaks. Without it, a quote that is left open is just text."""
     if not separator:
         head, lines = peek(lines)

@@ -44,14 +44,10 @@ def settle_scale(values: np.ndarray, wanted: str, found: Findings) -> tuple[Scal
     if wanted in ("auto", scale):
         return scale, evidence
     if wanted == "counts" and np.nanmin(values) < 0:
-        found.problems.append(
-            f"`scale: counts` cannot be right, since counts are never negative: {evidence}."
-        )
+        found.problems.append(f"`scale: counts` cannot be right, since counts are never negative: {evidence}.")
     elif "log" in (wanted, scale):
         effect = "logged twice" if scale == "log" else "not logged at all"
-        found.warnings.append(
-            f"`scale: {wanted}` is set, but {evidence}. If they are {scale}, they will be {effect}."
-        )
+        found.warnings.append(f"`scale: {wanted}` is set, but {evidence}. If they are {scale}, they will be {effect}.")
     return cast(Scale, wanted), f"set in the config; {evidence}"
 
 

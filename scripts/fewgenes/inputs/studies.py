@@ -54,9 +54,7 @@ def _read_r(path: str) -> tuple[Matrix, dict[str, Any]]:
 
 
 def _leukemia(entry: dict, files: dict[str, str]) -> Cohort:
-    matrix, is_test = _read_pair(
-        *(files[f"data_set_ALL_AML_{part}.tsv"] for part in ("train", "independent"))
-    )
+    matrix, is_test = _read_pair(*(files[f"data_set_ALL_AML_{part}.tsv"] for part in ("train", "independent")))
     table = Path(files["table_ALL_AML_samples.txt"]).read_text(encoding="ascii")
     rows = re.findall(r"^(\d+)\s+(ALL|AML)\s+(?:BM|PB)\s+(?:([BT])-cell)?", table, re.MULTILINE)
     labels = {number: f"{kind}-{lineage}".rstrip("-") for number, kind, lineage in rows}
@@ -67,9 +65,7 @@ def _leukemia(entry: dict, files: dict[str, str]) -> Cohort:
 def _srbct(entry: dict, files: dict[str, str]) -> Cohort:
     matrix, study = _read_r(files["khan2001.rda"])
     ratios = np.ascontiguousarray(np.exp(study["x"]), np.float32)
-    matrix = replace(
-        matrix, values=ratios, samples=list(study["x"]["dim_0"].values), descriptions=study["descr"]
-    )
+    matrix = replace(matrix, values=ratios, samples=list(study["x"]["dim_0"].values), descriptions=study["descr"])
     labels = ("" if label == "non-SRBCT" else label for label in study["y"])
     return _cohort(matrix, labels, np.char.startswith(matrix.samples, "TEST"))
 

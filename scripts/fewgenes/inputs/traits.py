@@ -31,11 +31,7 @@ def known(cells: list[str]) -> list[str]:
 def choose_label(traits: Texts, spec: Spec) -> str:
     """The only column that could hold classes."""
     taken = {name.casefold() for name in (*spec.traits, *spec.ignore)}
-    free = {
-        name: Counter(filter(None, known(cells)))
-        for name, cells in traits.items()
-        if name.casefold() not in taken
-    }
+    free = {name: Counter(filter(None, known(cells))) for name, cells in traits.items() if name.casefold() not in taken}
     candidates = {
         name: counts
         for name, counts in free.items()
@@ -86,9 +82,7 @@ def rename_classes(labels: list[str], spec: Spec, found: Findings, strict: bool)
         spellings[" ".join(name.casefold().split())].append(name)
     for usual, *others in spellings.values():
         if others and not set(others) <= set(spec.classes.values()):
-            merge, keep = (
-                ", ".join(f"{as_yaml(o)}: {as_yaml(to or o)}" for o in others) for to in (usual, "")
-            )
+            merge, keep = (", ".join(f"{as_yaml(o)}: {as_yaml(to or o)}" for o in others) for to in (usual, ""))
             found.problems.append(
                 f"The labels {listing([usual, *others])} differ only in letter case or spaces. "
                 f"Set `classes: {{{merge}}}` to merge them, or `classes: {{{keep}}}` to keep them apart."
@@ -124,9 +118,7 @@ def find_groups(traits: Texts, samples: list[str], spec: Spec, found: Findings) 
         if not any(matches):
             raise InputError(f"`group_pattern` matches none of {listing(filter(None, groups), 4)}.")
         if whole := [group for group, match in zip(groups, matches, strict=True) if group and not match]:
-            found.warnings.append(
-                f"`group_pattern` does not match these, which are kept whole: {listing(whole)}."
-            )
+            found.warnings.append(f"`group_pattern` does not match these, which are kept whole: {listing(whole)}.")
         part = min(pattern.groups, 1)
         groups = [match[part] if match else group for group, match in zip(groups, matches, strict=True)]
     if alone := [sample for sample, group in zip(samples, groups, strict=True) if not group]:
@@ -134,9 +126,7 @@ def find_groups(traits: Texts, samples: list[str], spec: Spec, found: Findings) 
             f"{counted(len(alone), 'sample')} without a group, each taken as its own: {listing(alone)}."
         )
     names = set(groups)
-    return [
-        group or sample + " alone" * (sample in names) for sample, group in zip(samples, groups, strict=True)
-    ]
+    return [group or sample + " alone" * (sample in names) for sample, group in zip(samples, groups, strict=True)]
 
 
 def suggest_keys(traits: Texts, spec: Spec, found: Findings) -> None:
@@ -147,11 +137,7 @@ def suggest_keys(traits: Texts, spec: Spec, found: Findings) -> None:
             found.notes.append(
                 f"All samples are used for training. To hold out a test set, set `split: {as_yaml(name)}`."
             )
-        if (
-            not (spec.group or spec.group_pattern)
-            and words.PATIENT(name)
-            and 1 < len(counts) < counts.total()
-        ):
+        if not (spec.group or spec.group_pattern) and words.PATIENT(name) and 1 < len(counts) < counts.total():
             found.alert(
                 f"Several samples share one {name}, and would be both trained and tested on, which flatters "
                 f"the accuracy. Set `group: {as_yaml(name)}`."

@@ -33,9 +33,7 @@ SUMMARY = _words(
     "__(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|"
     "N_(?:unmapped|multimapping|noFeature|ambiguous)"
 )
-MEASURE = _words(
-    "(?:raw |read |est |expected )?counts?|(?:num )?reads|values?|expression|signal|tpm|fpkm|cpm"
-)
+MEASURE = _words("(?:raw |read |est |expected )?counts?|(?:num )?reads|values?|expression|signal|tpm|fpkm|cpm")
 
 TRAINING = re.compile("train|discovery", re.IGNORECASE).search
 TEST = re.compile("test|validat|independent|h[eo]ld.?out", re.IGNORECASE).search

@@ -37,14 +37,12 @@ def best_cuts(classes: np.ndarray, can_cut: np.ndarray, totals: np.ndarray, xlog
     for s in range(n - 1):
         n_left, n_right = np.int32(s + 1), np.int32(n - s - 1)
         for g in range(genes):
-            k = np.uintp(classes[s, g])
-            here = np.uintp(left[k, g])
-            there = np.uintp(totals[k] - left[k, g])
-            both_xlogx[g] += (
-                xlogx[here + np.uintp(1)] - xlogx[here] + xlogx[there - np.uintp(1)] - xlogx[there]
-            )
+            own = np.uintp(classes[s, g])
+            here = np.uintp(left[own, g])
+            there = np.uintp(totals[own] - left[own, g])
+            both_xlogx[g] += xlogx[here + np.uintp(1)] - xlogx[here] + xlogx[there - np.uintp(1)] - xlogx[there]
             was_left[g], was_right[g] = here, there
-            left[k, g] += 1
+            left[own, g] += 1
         for g in range(genes):
             place_left[g], place_right[g], most_right[g], imbalance[g] = 1, 0, 0, 0
         for k in range(len(totals)):
@@ -81,11 +79,6 @@ def best_cuts(classes: np.ndarray, can_cut: np.ndarray, totals: np.ndarray, xlog
             best[3, g] = min(best[3, g], barred + minority_left + minority_right)
             best[4, g] = min(best[4, g], barred + max(minority_left, minority_right))
         for g in range(genes):
-            spread = (
-                second_left[g]
-                - first_left[g] ** 2 * per_left
-                + second_right[g]
-                - first_right[g] ** 2 * per_right
-            )
+            spread = second_left[g] - first_left[g] ** 2 * per_left + second_right[g] - first_right[g] ** 2 * per_right
             best[5, g] = min(best[5, g], spread if cut[g] else np.inf)
     return best

@@ -18,7 +18,7 @@ from numba.core.caching import UserProvidedCacheLocator
 def _homes() -> Iterator[Path]:
     if "NUMBA_CACHE_DIR" in os.environ:
         yield Path(os.environ["NUMBA_CACHE_DIR"])
-    yield Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser()
+    yield Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
     yield Path(tempfile.gettempdir(), f"fewgenes-{getpass.getuser()}")
 
 

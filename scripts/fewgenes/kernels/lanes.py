@@ -128,9 +128,7 @@ def nearest_whole(builder: Any, lanes: Any) -> Any:
 @_operation(_LANES, _LANES)
 def two_to_the(builder: Any, whole: Any) -> Any:
     """2^x for whole numbers from -126 to 127."""
-    return builder.bitcast(
-        builder.shl(builder.add(builder.fptosi(whole, _INTS), _INTS(127)), _INTS(23)), _FLOATS
-    )
+    return builder.bitcast(builder.shl(builder.add(builder.fptosi(whole, _INTS), _INTS(127)), _INTS(23)), _FLOATS)
 
 
 def _overload_arithmetic(symbol: Any, instruction: str) -> None:

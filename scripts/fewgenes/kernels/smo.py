@@ -178,17 +178,11 @@ def move(problems: Problems, state: State, p: int, i: int, j: int) -> None:
     # Measured from j's new gradient the contenders are small, and lose little to the tag in their low bits.
     origin, shift, best = splat(gradient[p, j] + amount * unlike[i, j]), splat(amount), splat(-np.inf)
     for column in range(0, problems.trained, WIDTH):
-        moved = multiply_add(
-            shift, load(unlike, i, column) - load(unlike, j, column), load(gradient, p, column)
-        )
+        moved = multiply_add(shift, load(unlike, i, column) - load(unlike, j, column), load(gradient, p, column))
         store(gradient, p, column, moved)
-        best = maximum(
-            best, tagged(moved - origin + load(state.can_rise, p, column), column, problems.tag_mask)
-        )
+        best = maximum(best, tagged(moved - origin + load(state.can_rise, p, column), column, problems.tag_mask))
     for column in range(problems.trained, gradient.shape[1], WIDTH):
-        moved = multiply_add(
-            shift, load(unlike, i, column) - load(unlike, j, column), load(gradient, p, column)
-        )
+        moved = multiply_add(shift, load(unlike, i, column) - load(unlike, j, column), load(gradient, p, column))
         store(gradient, p, column, moved)
     state.rising[p] = tag(largest(best), problems.tag_mask)
 

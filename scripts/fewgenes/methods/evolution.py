@@ -49,9 +49,7 @@ def _capped(panels: np.ndarray, cap: int | None, rng: np.random.Generator) -> np
     return panels & ((rng.random(panels.shape) - panels).argsort(1).argsort(1) < cap)
 
 
-def _breed(
-    panels: np.ndarray, scores: np.ndarray, settings: Evolution, rng: np.random.Generator
-) -> np.ndarray:
+def _breed(panels: np.ndarray, scores: np.ndarray, settings: Evolution, rng: np.random.Generator) -> np.ndarray:
     """Tournaments choose pairs of parents, uniform crossover gives each pair two children, and bits flip."""
     n, genes = panels.shape
     pairs = (n + 1) // 2

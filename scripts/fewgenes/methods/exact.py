@@ -27,7 +27,8 @@ class Optimum:
 
 def _best_of_size(scorer: PanelScorer, size: int, pool: ThreadPoolExecutor, threads: int) -> Optimum:
     subsets = combinations(range(scorer.n_genes), size)
-    best, winners = 0, []
+    best = 0
+    winners: list[np.ndarray] = []
     batch = 16  # Small at first, so that there is soon a best score to drop subsets against.
     while len(rows := np.fromiter(chain.from_iterable(islice(subsets, batch)), np.intp).reshape(-1, size)):
         masks = np.zeros((len(rows), scorer.n_genes), dtype=bool)

@@ -5,9 +5,7 @@ import numpy as np
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def assign_folds(
-    y: np.ndarray, groups: np.ndarray | None, n_folds: int, rng: np.random.Generator
-) -> np.ndarray:
+def assign_folds(y: np.ndarray, groups: np.ndarray | None, n_folds: int, rng: np.random.Generator) -> np.ndarray:
     """A fold number a sample. There are fewer than `n_folds` folds only if there are fewer groups.
 
     Groups are dealt in random order, the large ones first, each to the fold that so far has least of its
@@ -36,9 +34,7 @@ def splits_of(folds: np.ndarray) -> list[Split]:
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
 
 
-def search_splits(
-    y: np.ndarray, groups: np.ndarray | None, n_folds: int, most: int | None, seed: int
-) -> list[Split]:
+def search_splits(y: np.ndarray, groups: np.ndarray | None, n_folds: int, most: int | None, seed: int) -> list[Split]:
     """The folds that a search scores panels on. A cohort of more than `most` samples is thinned first.
 
     Thinning keeps the same number of samples of each class, or all of a smaller one, so none is lost.

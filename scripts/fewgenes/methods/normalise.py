@@ -1,13 +1,15 @@
-"""Find the normaliser's constants from training samples, without their labels."""
+"""Find the normaliser's constants from training samples."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from fewgenes.cohort import Scale
+from fewgenes.cohort import Cohort, Scale
 from fewgenes.model.normaliser import Normaliser, SampleTransform
+from fewgenes.seeds import derive_seed
 
+UNEVEN_DEPTH = 1.5
 MIN_READS = 5
 """Below this many reads in a shallow library, a count tells more about depth than about the gene."""
 
@@ -43,17 +45,13 @@ def _gene_moments(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return means, sds
 
 
-def fit_normaliser(
-    values: np.ndarray, scale: Scale, settings: Mapping[str, Any]
-) -> tuple[Normaliser, np.ndarray]:
+def fit_normaliser(values: np.ndarray, scale: Scale, settings: Mapping[str, Any]) -> tuple[Normaliser, np.ndarray]:
     """The normaliser of these training samples, and their z-scores. `settings` is the config's `normalise`."""
     offset, measurable = None, np.ones(values.shape[1], dtype=bool)
     if scale == "counts":
         depths = np.maximum(np.nansum(values, axis=1, dtype=float), 1)
         offset = float(MIN_READS * 1e6 / np.quantile(depths, 0.1))
-        measurable = np.nansum(SampleTransform(per_million=True).apply(values), axis=0) >= offset * len(
-            values
-        )
+        measurable = np.nansum(SampleTransform(per_million=True).apply(values), axis=0) >= offset * len(values)
     elif scale == "linear":
         offset = _linear_offset(values.clip(settings["floor"], settings["ceiling"]))
     transform = SampleTransform(
@@ -67,3 +65,27 @@ def fit_normaliser(
     means, sds = _gene_moments(x)
     normaliser = Normaliser(transform, means, sds * measurable)
     return normaliser, normaliser.standardise(x)
+
+
+def _even_depths(training: Cohort, seed: int) -> np.ndarray:
+    """The counts, with reads dropped at random from classes that were sequenced much deeper than another.
+
+    Scaling evens out the level of counts but not their noise. A class that is merely less noisy than the others
+    forms a tight cluster, which any classifier learns to tell from them.
+    """
+    y = np.unique(training.labels, return_inverse=True)[1]
+    depths = np.nansum(training.values, axis=1, dtype=float)
+    typical = np.array([np.median(depths[y == k]) for k in range(y.max() + 1)]).clip(1)
+    if typical.max() < UNEVEN_DEPTH * typical.min():
+        return training.values
+    values, rng = training.values.copy(), np.random.default_rng(derive_seed(seed, "thinning"))
+    for row, share in zip(values, typical.min() / typical[y], strict=True):
+        counted = row > 0
+        row[counted] = rng.binomial(row[counted].round().astype(np.int64), share)
+    return values
+
+
+def normalise_training(training: Cohort, settings: Mapping[str, Any], seed: int) -> tuple[Normaliser, np.ndarray]:
+    """The normaliser of a training cohort, and the z-scores that methods are fitted to."""
+    values = _even_depths(training, seed) if training.scale == "counts" else training.values
+    return fit_normaliser(values, training.scale, settings)

@@ -10,7 +10,7 @@ import numpy as np
 from fewgenes.cohort import Cohort
 from fewgenes.methods.base import GeneClassifier
 from fewgenes.methods.baselines import MajorityClass
-from fewgenes.methods.normalise import fit_normaliser
+from fewgenes.methods.normalise import normalise_training
 from fewgenes.methods.rankers import rank_genes
 from fewgenes.methods.registry import METHODS
 from fewgenes.model.normaliser import Normaliser
@@ -21,9 +21,7 @@ def make_classifier(method: str, settings: Mapping[str, Any], seed: int, threads
     """The method's estimator, from its section of the config."""
     module, name = METHODS[method].estimator.split(".")
     parameters = {key: value for key, value in settings.items() if key not in ("measure", "top")}
-    classifier = getattr(import_module(f"fewgenes.methods.{module}"), name)(
-        **parameters, **METHODS[method].fixed
-    )
+    classifier = getattr(import_module(f"fewgenes.methods.{module}"), name)(**parameters, **METHODS[method].fixed)
     offered = {"random_state": derive_seed(seed, method), "n_jobs": threads}
     return classifier.set_params(**{key: offered[key] for key in offered.keys() & classifier.get_params()})
 
@@ -55,7 +53,7 @@ class Procedure:
     threads: int = 1
 
     def fit(self, training: Cohort, seed: int) -> Fitted:
-        normaliser, z = fit_normaliser(training.values, training.scale, self.normalise)
+        normaliser, z = normalise_training(training, self.normalise, seed)
         classifier = make_classifier(self.method, self.settings, seed, self.threads)
         candidates = np.arange(z.shape[1])
         if not normaliser.sds.any() or len(training.classes) < 2:

@@ -69,9 +69,7 @@ def bhattacharyya(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 def t_statistic(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Welch's: |m1 - m2| / sqrt(v1 / n1 + v2 / n2)"""
     pairs = combinations(_class_moments(x, y), 2)
-    return np.mean(
-        [abs(m1 - m2) / np.sqrt(v1 / n1 + v2 / n2) for (m1, v1, n1), (m2, v2, n2) in pairs], axis=0
-    )
+    return np.mean([abs(m1 - m2) / np.sqrt(v1 / n1 + v2 / n2) for (m1, v1, n1), (m2, v2, n2) in pairs], axis=0)
 
 
 def _svm_objective(upper: np.ndarray, lower: np.ndarray) -> np.ndarray:

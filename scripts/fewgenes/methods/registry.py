@@ -42,12 +42,30 @@ class Method:
 _COMPONENTS = "components.ComponentDiscriminant"
 
 METHODS = {
-    "panel": Method("Panel classifier", "adds the gene that helps most, one at a time", "panel.PanelClassifier", "panel"),
+    "panel": Method(
+        "Panel classifier", "adds the gene that helps most, one at a time", "panel.PanelClassifier", "panel"
+    ),
     "ga_svm": Method("GA-SVM", "a genetic algorithm with a support vector machine", "genetic.GeneticSVM", "ga_svm"),
-    "pca": Method("PCA + Fisher (PCDA)", "principal components, then a linear discriminant", _COMPONENTS, "components", {"reduction": "pca"}),
-    "fa": Method("FA + Fisher", "factor analysis, then a linear discriminant", _COMPONENTS, "components", {"reduction": "fa"}),
-    "ica": Method("ICA + Fisher", "independent components, then a linear discriminant", _COMPONENTS, "components", {"reduction": "ica"}),
-    "top_lda": Method("Top genes + LDA", "the best single genes, then a linear discriminant", "baselines.ShrunkLDA", "top_lda"),
+    "pca": Method(
+        "PCA + Fisher (PCDA)",
+        "principal components, then a linear discriminant",
+        _COMPONENTS,
+        "components",
+        {"reduction": "pca"},
+    ),
+    "fa": Method(
+        "FA + Fisher", "factor analysis, then a linear discriminant", _COMPONENTS, "components", {"reduction": "fa"}
+    ),
+    "ica": Method(
+        "ICA + Fisher",
+        "independent components, then a linear discriminant",
+        _COMPONENTS,
+        "components",
+        {"reduction": "ica"},
+    ),
+    "top_lda": Method(
+        "Top genes + LDA", "the best single genes, then a linear discriminant", "baselines.ShrunkLDA", "top_lda"
+    ),
     "dense": Method("All genes, ridge", "logistic regression with no selection", "baselines.DenseLogistic", "dense"),
     "majority": Method("Majority class", "always calls the largest class", "baselines.MajorityClass"),
 }

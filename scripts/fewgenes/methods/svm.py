@@ -55,9 +55,7 @@ class PanelScorer:
             splits, self._present, positives, first_problem, strict=False
         ):
             cost = C * np.bincount(train, minlength=len(y))[order]
-            bounds[first : first + len(positive), : len(order)] = np.where(
-                y[order] == positive[:, None], cost, -cost
-            )
+            bounds[first : first + len(positive), : len(order)] = np.where(y[order] == positive[:, None], cost, -cost)
             own = np.full(y.max() + 1, -1)
             own[positive] = first + np.arange(len(positive))
             known = test[np.isin(y[test], present)]
@@ -66,9 +64,7 @@ class PanelScorer:
             columns.append(self._column[judged])
             own_problems.append(own[y[judged]])
         first_held_out = np.cumsum([0, *map(len, columns)])
-        self._folds = calls.Folds(
-            first_problem, first_held_out, np.concatenate(columns), np.concatenate(own_problems)
-        )
+        self._folds = calls.Folds(first_problem, first_held_out, np.concatenate(columns), np.concatenate(own_problems))
 
         # Distances ignore a gene's level, and float32 keeps more of them without it.
         values = _aligned(x.shape[1], bounds.shape[1])
@@ -93,24 +89,20 @@ class PanelScorer:
 
     def count_correct(self, panels: np.ndarray, at_least: int = 0) -> np.ndarray:
         """Correct held-out calls a panel. Counts below `at_least` are only known to be below it."""
-        panels = np.require(panels, dtype=bool, requirements="CW")
+        panels = np.require(panels, dtype=bool, requirements=["C", "W"])
         possible = self.n_scored - self._always_wrong
         errors = np.empty(len(panels), dtype=np.intp)
         close = np.zeros(len(self._problems.bounds), dtype=bool)
-        calls.count_errors(
-            self._problems, self._state, self._folds, panels, max(possible - at_least, 0), close, errors
-        )
+        calls.count_errors(self._problems, self._state, self._folds, panels, max(possible - at_least, 0), close, errors)
         return np.where(panels.any(1), possible - errors, 0)
 
-    def count_in_parallel(
-        self, panels: np.ndarray, pool: Executor, parts: int, at_least: int = 0
-    ) -> np.ndarray:
+    def count_in_parallel(self, panels: np.ndarray, pool: Executor, parts: int, at_least: int = 0) -> np.ndarray:
         """The same counts, from `parts` tasks on a pool of threads."""
         counts = pool.map(lambda part: self.count_correct(part, at_least), np.array_split(panels, parts))
         return np.concatenate(list(counts))
 
     def _solve(self, panel: np.ndarray) -> smo.State:
-        smo.train(self._problems, self._state, np.require(panel, dtype=bool, requirements="CW"))
+        smo.train(self._problems, self._state, np.require(panel, dtype=bool, requirements=["C", "W"]))
         return self._state
 
     def _by_class(self, fold: int, by_problem: np.ndarray, absent: float) -> np.ndarray:

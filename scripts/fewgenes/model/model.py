@@ -15,9 +15,7 @@ FORMAT_VERSION = 1
 
 
 def _from_json(kind: type, fields: dict[str, Any]) -> Any:
-    return kind(
-        **{key: np.array(value) if isinstance(value, list) else value for key, value in fields.items()}
-    )
+    return kind(**{key: np.array(value) if isinstance(value, list) else value for key, value in fields.items()})
 
 
 @dataclass(frozen=True)
@@ -68,9 +66,7 @@ class Model:
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> Self:
         if content["format_version"] != FORMAT_VERSION:
-            raise ValueError(
-                f"its format_version is {content['format_version']}, which needs a newer fewgenes"
-            )
+            raise ValueError(f"its format_version is {content['format_version']}, which needs a newer fewgenes")
         steps, coefficients, training = content["preprocessing"], content["coefficients"], content["training"]
         scale, all_genes = steps.pop("scale"), np.array(steps.pop("all_genes"), dtype=str)
         means, sds = (np.array(steps.pop(key), dtype=float) for key in ("means", "sds"))
@@ -83,9 +79,7 @@ class Model:
             scale=scale,
             normaliser=Normaliser(SampleTransform(**steps), means, sds),
             all_genes=all_genes,
-            rule=_from_json(
-                {"linear": LinearRule, "rbf": KernelRule}[coefficients.pop("kind")], coefficients
-            ),
+            rule=_from_json({"linear": LinearRule, "rbf": KernelRule}[coefficients.pop("kind")], coefficients),
             class_reference=_from_json(ClassReference, training["classes"]),
             scale_reference=training["scale"] and _from_json(ScaleReference, training["scale"]),
             sketches=_from_json(Sketches, training["sketches"]),

@@ -62,9 +62,7 @@ class _Samples:
 
 def _require_genes(model: Model, cohort: Cohort) -> None:
     if len(absent := model.genes[~np.isin(model.genes, cohort.genes)]):
-        lines = [
-            f"The samples lack {len(absent)} of the model's {len(model.genes)} genes, so none was called."
-        ]
+        lines = [f"The samples lack {len(absent)} of the model's {len(model.genes)} genes, so none was called."]
         for gene in absent[:20]:
             lines.append(f"- {gene}. Stand-ins: {', '.join(model.stand_ins.get(gene, [])) or 'none found'}.")
         lines.append(
@@ -79,7 +77,7 @@ def _require_genes(model: Model, cohort: Cohort) -> None:
         )
 
 
-def _off_scale(model: Model, samples: _Samples, n: int) -> tuple[np.ndarray, list[str]]:
+def _off_scale(model: Model, samples: _Samples, n: int, align: str) -> tuple[np.ndarray, list[str]]:
     """The samples that are on another scale than the training samples, and a warning if most have shifted."""
     reference = model.scale_reference
     if not reference or samples.has(reference.genes).mean() < ENOUGH_PRESENT:
@@ -89,20 +87,20 @@ def _off_scale(model: Model, samples: _Samples, n: int) -> tuple[np.ndarray, lis
     if (shifted := departures > 1).sum() < max(3, n / 2):
         return departures > OFF_SCALE, []
     shift = np.nanmedian(values[shifted]) - np.median(reference.quantiles)
-    return departures > OFF_SCALE, [
+    warning = (
         f"The scale has shifted: {shifted.sum()} of {n} samples lie outside the training samples' usual range, with a "
-        f"median {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after preprocessing. If these samples mix the "
-        "classes as training did, `align: cohort` (--align cohort) also removes the shifts of single genes."
-    ]
+        f"median {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after preprocessing."
+    )
+    advice = " If they mix the classes as training did, `align: cohort` also removes the shifts of single genes."
+    return departures > OFF_SCALE, [warning if align == "cohort" else warning + advice]
 
 
 def predict(model: Model, cohort: Cohort, align: str = "sample") -> Predictions:
     """Unless `align` is `cohort`, a sample's result does not depend on the other samples."""
     _require_genes(model, cohort)
     n, samples, sketches = len(cohort.samples), _Samples(model, cohort), model.sketches
-    off_scale, warnings = _off_scale(model, samples, n)
-    to_align = off_scale & (align != "none")
-    values, normaliser = samples.aligned(model.genes, to_align), model.normaliser
+    off_scale, warnings = _off_scale(model, samples, n, align)
+    values, normaliser = samples.aligned(model.genes, off_scale & (align != "none")), model.normaliser
     missing = np.isnan(values)
     if align == "cohort":
         if n < 10:
@@ -113,14 +111,10 @@ def predict(model: Model, cohort: Cohort, align: str = "sample") -> Predictions:
     probabilities = softmax(model.rule.scores(z))
 
     to_z = Normaliser(normaliser.transform, sketches.means, sketches.sds).standardise
-    is_duplicate = sketches.match(
-        to_z(samples.aligned(sketches.genes, off_scale)), samples.has(sketches.genes)
-    )
+    is_duplicate = sketches.match(to_z(samples.transformed(sketches.genes)), samples.has(sketches.genes))
     if is_duplicate is None:
         is_duplicate = np.zeros(n, dtype=bool)
-        warnings.append(
-            "With so few genes, the samples' scale and any overlap with training could not be checked."
-        )
+        warnings.append("With so few genes, the samples' scale and any overlap with training could not be checked.")
 
     remedy = "were left so" if align == "none" else "were each mapped onto theirs by rank"
     flags = {

@@ -44,9 +44,7 @@ class ScaleReference:
         rows = np.array([_quantiles(row, len(columns)) for row in transformed[:, columns]])
         usual = np.quantile(abs(rows - rows.mean(0)).mean(1), 0.95)
         # Samples that were quantile-normalised hardly depart at all, and a trifling departure harms no call.
-        return cls(
-            genes[columns], rows.mean(0).round(5), float(max(usual, np.median(normaliser.sds[columns]) / 8))
-        )
+        return cls(genes[columns], rows.mean(0).round(5), float(max(usual, np.median(normaliser.sds[columns]) / 8)))
 
     def departures(self, transformed: np.ndarray) -> np.ndarray:
         """Each sample's mean distance from the training quantiles, as a multiple of the usual one."""
@@ -61,9 +59,7 @@ class ScaleReference:
         levels, level_of, ties = np.unique(
             np.sort(reference_values[~np.isnan(reference_values)]), return_inverse=True, return_counts=True
         )
-        return np.interp(
-            values, levels, np.bincount(level_of, _resampled(self.quantiles, len(level_of))) / ties
-        )
+        return np.interp(values, levels, np.bincount(level_of, _resampled(self.quantiles, len(level_of))) / ties)
 
 
 def _distances(z: np.ndarray, class_means: np.ndarray) -> np.ndarray:
@@ -89,7 +85,7 @@ class ClassReference:
 
 
 def _steps(z: np.ndarray) -> np.ndarray:
-    return (z / SKETCH_STEP).round().clip(-127, 127).astype(np.int8)
+    return (z / SKETCH_STEP).round().clip(-32767, 32767).astype(">i2")
 
 
 @dataclass(frozen=True)
@@ -100,7 +96,7 @@ class Sketches:
     means: np.ndarray
     sds: np.ndarray
     samples: np.ndarray
-    """A text a sample: two hexadecimal digits a gene, for a signed count of SKETCH_STEPs."""
+    """A text a sample: four hexadecimal digits a gene, for a signed count of SKETCH_STEPs."""
 
     @classmethod
     def of(cls, genes: np.ndarray, z: np.ndarray, normaliser: Normaliser, panel: np.ndarray) -> Self:
@@ -112,8 +108,11 @@ class Sketches:
         """Which new samples are training samples again. None if too few of the genes are `present` to tell."""
         if present.sum() < min(5, len(present)) or not present.any():
             return None
-        known = np.frombuffer(bytes.fromhex("".join(self.samples)), np.int8).reshape(len(self.samples), -1)
-        known = known[:, present].astype(np.float32)
-        # With many genes a sample is known again after rounding or rescaling. With few it must be exact.
-        limit = (0.15 / SKETCH_STEP) ** 2 if present.sum() >= SKETCH_GENES // 2 else 0
-        return np.array([((known - row) ** 2).mean(1).min() <= limit for row in _steps(z[:, present])])
+        known = np.frombuffer(bytes.fromhex("".join(self.samples)), ">i2").reshape(len(self.samples), -1)
+        known, new, limit = known[:, present].astype(float), _steps(z[:, present]).astype(float), 0.0
+        if present.sum() >= SKETCH_GENES // 2:
+            # With this many genes a sample is known again after rounding, or with all its values raised alike.
+            level = 1 / self.sds[present] / np.linalg.norm(1 / self.sds[present])
+            known, new = (rows - np.outer((rows * level).sum(1), level) for rows in (known, new))
+            limit = (0.15 / SKETCH_STEP) ** 2
+        return np.array([((known - row) ** 2).mean(1).min() <= limit for row in new])

@@ -18,10 +18,7 @@ def _published_study(study: str) -> str:
 
 
 def _beside(study: str, ours: Mapping[str, Any], theirs: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
-    return [
-        {"dataset": study, key: name, "ours": ours[name], "published": value}
-        for name, value in theirs.items()
-    ]
+    return [{"dataset": study, key: name, "ours": ours[name], "published": value} for name, value in theirs.items()]
 
 
 def _best_runs(runs: pd.DataFrame, published: Published) -> pd.DataFrame:
@@ -30,9 +27,7 @@ def _best_runs(runs: pd.DataFrame, published: Published) -> pd.DataFrame:
     fittest = runs["fitness"].fillna(0).groupby([runs[key] for key in keys], sort=False).idxmax()
     best = runs.loc[fittest, [*keys, "genes", "correct", "total"]]
     best["percent"] = (100 * best["correct"] / best["total"]).round(2)
-    best["kind"] = best["protocol"].map(
-        lambda name: "held-out accuracy" if name == "honest" else "search score"
-    )
+    best["kind"] = best["protocol"].map(lambda name: "held-out accuracy" if name == "honest" else "search score")
     absent = [None, None]
     best[["published_genes", "published_percent"]] = [
         published["table3"][_published_study(study)].get(measure, absent) if protocol == "paper" else absent
@@ -53,32 +48,25 @@ def _comparison(best: pd.DataFrame, panels: pd.DataFrame, published: Published) 
     rows = []
     for study, paper in panels.groupby("dataset", sort=False).first().iterrows():
         rows += [
-            (study, f"{name} (published)", *values)
-            for name, *values in published["table5"][_published_study(study)]
+            (study, f"{name} (published)", *values) for name, *values in published["table5"][_published_study(study)]
         ]
         honest = best[(best["dataset"] == study) & (best["protocol"] == "honest")].iloc[0]
         for name, ours in {
             "paper's protocol (search score)": paper,
             "honest protocol (accuracy)": honest,
         }.items():
-            rows.append(
-                (study, f"fewgenes, {name}", round(100 * ours["correct"] / ours["total"], 2), ours["genes"])
-            )
+            rows.append((study, f"fewgenes, {name}", round(100 * ours["correct"] / ours["total"], 2), ours["genes"]))
     return pd.DataFrame(rows, columns=["dataset", "method", "percent", "genes"])
 
 
 def _side_by_side(ga_svm: pd.DataFrame) -> pd.DataFrame:
     """A row a study and kind of result, for the ranking measure that was run under every protocol."""
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     measure = ga_svm.loc[ga_svm["protocol"] == "honest", "measure"].iloc[0]
     for study, table in ga_svm[ga_svm["measure"] == measure].groupby("dataset", sort=False):
-        paper, honest, shuffled = (
-            table[table["protocol"] == name].iloc[0] for name in ("paper", "honest", "shuffled")
-        )
+        paper, honest, shuffled = (table[table["protocol"] == name].iloc[0] for name in ("paper", "honest", "shuffled"))
         if paper.notna()["published_percent"]:
-            rows.append(
-                (study, KINDS[0], "search score", paper["published_percent"], paper["published_genes"])
-            )
+            rows.append((study, KINDS[0], "search score", paper["published_percent"], paper["published_genes"]))
         for kind, ours in zip(KINDS[1:], (paper, honest, shuffled), strict=True):
             rows.append((study, kind, *ours[["kind", "percent", "genes", "correct", "total"]]))
     return pd.DataFrame(rows, columns=["dataset", "result", "kind", "percent", "genes", "correct", "total"])
@@ -98,9 +86,7 @@ def agrawal_bala_tables(
         sizes = {"genes": len(cohort.genes), "classes": len(cohort.classes)}
         sizes |= {"training": (~cohort.is_test).sum(), "test": cohort.is_test.sum()}
         studies += _beside(study, sizes, published["table1"][_published_study(study)], "count")
-        parameters += _beside(
-            study, settings[study], published["table2"][_published_study(study)], "parameter"
-        )
+        parameters += _beside(study, settings[study], published["table2"][_published_study(study)], "parameter")
         protocol = PaperProtocol.of(cohort, settings[study], seed)
         for numbers in published["table4"].get(study, []):
             theirs = max(percent for _, percent in published["table3"][study].values())
@@ -115,9 +101,7 @@ def agrawal_bala_tables(
     best, panels = _best_runs(runs, published), _best_panels(runs)
     sources = {"published, rescored": pd.DataFrame(rescored), "our GA": panels}
     table4 = pd.concat(sources, names=["source", None]).reset_index(level=0)
-    table4 = table4.reindex(
-        columns=["dataset", "source", "genes", "correct", "total", "published_percent", "panel"]
-    )
+    table4 = table4.reindex(columns=["dataset", "source", "genes", "correct", "total", "published_percent", "panel"])
     proved = optimal.groupby(list(optimal.columns.drop("panel")), sort=False).size()
     return {
         "ga_svm": best,
@@ -126,8 +110,6 @@ def agrawal_bala_tables(
         "agrawal_bala_table1": pd.DataFrame(studies),
         "agrawal_bala_table2": pd.DataFrame(parameters),
         "agrawal_bala_table3": best[best["protocol"] == "paper"].drop(columns=["protocol", "panel"]),
-        "agrawal_bala_table4": table4.sort_values(
-            "dataset", kind="stable", key=lambda s: s.map(list(cohorts).index)
-        ),
+        "agrawal_bala_table4": table4.sort_values("dataset", kind="stable", key=lambda s: s.map(list(cohorts).index)),
         "agrawal_bala_table5": _comparison(best, panels, published),
     }

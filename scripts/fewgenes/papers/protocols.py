@@ -35,9 +35,7 @@ def scored_splits(cohort: Cohort, seed: int) -> list[Split]:
 
 
 def shuffled(cohort: Cohort, seed: int) -> Cohort:
-    return replace(
-        cohort, labels=np.random.default_rng(derive_seed(seed, "shuffle")).permutation(cohort.labels)
-    )
+    return replace(cohort, labels=np.random.default_rng(derive_seed(seed, "shuffle")).permutation(cohort.labels))
 
 
 @dataclass(frozen=True)
@@ -51,9 +49,7 @@ class PaperProtocol:
 
     @classmethod
     def of(cls, cohort: Cohort, settings: Mapping[str, Any], seed: int) -> Self:
-        z = fit_normaliser(cohort.training.values, cohort.scale, AS_PUBLISHED)[0].apply(
-            cohort.values.astype(float)
-        )
+        z = fit_normaliser(cohort.training.values, cohort.scale, AS_PUBLISHED)[0].apply(cohort.values.astype(float))
         return cls(z, np.unique(cohort.labels, return_inverse=True)[1], scored_splits(cohort, seed), settings)
 
     def top(self, measure: str, count: int | None = None) -> np.ndarray:
@@ -116,9 +112,7 @@ def honest_search(cohort: Cohort, settings: Mapping[str, Any], seed: int, thread
     procedure, panels, correct, total = Procedure("ga_svm", settings, AS_PUBLISHED, threads), [], 0, 0
     for fold, (train, test) in enumerate(progress(scored_splits(cohort, seed), "honest GA-SVM, folds")):
         fitted = procedure.fit(cohort.take(train), derive_seed(seed, fold))
-        correct += (
-            fitted.classifier.predict(fitted.z_scores(cohort.values[test])) == cohort.labels[test]
-        ).sum()
+        correct += (fitted.classifier.predict(fitted.z_scores(cohort.values[test])) == cohort.labels[test]).sum()
         total += len(test)
         panels.append(fitted.genes)
     panel = gene_numbers(panels[0]) if len(panels) == 1 else ""

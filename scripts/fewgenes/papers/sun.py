@@ -77,8 +77,5 @@ def sun_tables(
         "sun_table1": _factor_table(z[~test].astype(float), published["table1"]),
         "sun_table2": _sample_table(leukemia, published["table2"]),
         "sun_scores": scores["pca"],
-        **{
-            name: pd.concat(parts, names=["reduction", None]).reset_index(level=0)
-            for name, parts in stacked.items()
-        },
+        **{name: pd.concat(parts, names=["reduction", None]).reset_index(level=0) for name, parts in stacked.items()},
     }

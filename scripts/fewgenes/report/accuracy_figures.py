@@ -1,5 +1,7 @@
 """Figures of held-out accuracy."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,7 +15,7 @@ from fewgenes.report.headline import counted
 from fewgenes.report.results import Results
 from fewgenes.report.style import GREY, INK, PALE, Drawn
 
-GUIDE = {"color": GREY, "ls": "--", "lw": 1}
+GUIDE: dict[str, Any] = {"color": GREY, "ls": "--", "lw": 1}
 
 
 def sizes(results: Results) -> Drawn:
@@ -59,15 +61,13 @@ def confusion(results: Results) -> Drawn:
     counts, classes = np.array(results.summary["confusion"]), results.model.classes
     shares, names = counts / counts.sum(1, keepdims=True), [style.short(name) for name in classes]
     slanted = sum(map(len, names)) > 3 * len(names) and (len(names) > 6 or max(map(len, names)) > 7)
-    figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.045 * max(map(len, names)) * slanted)
+    figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     for row, column in np.argwhere(counts >= (0.05 if len(names) <= 16 else np.inf)):
         text, shade = f"{round(counts[row, column], 1):g}", "white" if shares[row, column] > 0.55 else INK
-        axes.text(
-            column, row, text, ha="center", va="center", color=shade, fontsize=9 if len(names) < 9 else 6.5
-        )
+        axes.text(column, row, text, ha="center", va="center", color=shade, fontsize=9 if len(names) < 9 else 6.5)
     style.name_rows(axes, names)
-    axes.set_xticks(range(len(names)), names, **{"rotation": 90} if slanted else {})
+    axes.set_xticks(range(len(names)), names, rotation=90 * slanted)
     axes.set(xlabel="Called as", ylabel="True class")
     style.as_percent(figure.colorbar(image, ax=axes, label="Share of the true class", shrink=0.7).ax.yaxis)
     figure.set_layout_engine("compressed")
@@ -122,7 +122,7 @@ def calibration(results: Results) -> Drawn:
 def permutation(results: Results) -> Drawn:
     table, observed = results.tables["permutations"], results.summary["design"]["permutation_statistic"]
     figure, (axes,) = style.canvas(2.4)
-    bars = axes.hist(table["balanced_accuracy"], np.linspace(0, 1, 51), color=GREY)[2]
+    bars = axes.hist(table["balanced_accuracy"], bins=50, range=(0, 1), color=GREY)[2]
     line = axes.axvline(observed, color=INK, lw=2)
     axes.set(xlim=(0, 1.02), xlabel="Balanced accuracy on held-out samples", ylabel="Shuffles")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))

@@ -34,14 +34,11 @@ def headline(summary: Mapping[str, Any]) -> str:
         f"Chance is {percent(summary['chance'])}" + ("." if p is None else f"; permutation p = {p:.2g}."),
     ]
     if summary["evidence"] != "none":
-        lines.append(
-            f"Genes: {', '.join(genes[:20])}" + (f" and {len(genes) - 20:,} more" if len(genes) > 20 else "")
-        )
+        lines.append(f"Genes: {', '.join(genes[:20])}" + (f" and {len(genes) - 20:,} more" if len(genes) > 20 else ""))
     for name, found in external_results(summary).items():
         metrics = found["metrics"]
         lines.append(
-            f"{name}: "
-            + (f"{metrics['correct']} of {metrics['samples']} correct." if metrics else "not scored.")
+            f"{name}: " + (f"{metrics['correct']} of {metrics['samples']} correct." if metrics else "not scored.")
         )
         lines += [f"  Warning: {warning}" for warning in found["warnings"]]
     return "\n".join(lines)

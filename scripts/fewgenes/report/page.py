@@ -20,9 +20,7 @@ def _data_address(path: Path, kind: str) -> str:
     return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
 
 
-def embedded(
-    entries: Iterable[Entry], pngs: Iterable[str], captions: Mapping[str, str]
-) -> dict[str, dict[str, Any]]:
+def embedded(entries: Iterable[Entry], pngs: Iterable[str], captions: Mapping[str, str]) -> dict[str, dict[str, Any]]:
     """What a template needs of each figure, by the stem of its files."""
     figures = {}
     for entry, png in zip(entries, map(Path, pngs), strict=True):
@@ -38,13 +36,7 @@ def embedded(
 
 
 def _cell(value: Any) -> str:
-    return (
-        "–"
-        if pd.isna(value) or value == ""
-        else f"{round(value, 2):g}"
-        if isinstance(value, float)
-        else str(value)
-    )
+    return "–" if pd.isna(value) or value == "" else f"{round(value, 2):g}" if isinstance(value, float) else str(value)
 
 
 def render(template: str, **context: Any) -> str:
@@ -56,7 +48,6 @@ def render(template: str, **context: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"percent": headline.percent, "counted": headline.counted, "cell": _cell}
+    environment.filters["thousandths"] = lambda value: "–" if value is None else f"{value:.3f}"
     environment.filters["records"] = lambda table: table.to_dict("records")
-    return environment.get_template(template).render(
-        colour=colour, METHODS=METHODS, RANKERS=RANKERS, **context
-    )
+    return environment.get_template(template).render(colour=colour, METHODS=METHODS, RANKERS=RANKERS, **context)

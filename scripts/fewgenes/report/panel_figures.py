@@ -1,5 +1,7 @@
 """Figures of the panel's genes."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.colors import ListedColormap
@@ -39,12 +41,16 @@ def expression(results: Results) -> Drawn:
         style.scatter_classes(axes, positions, column, labels, model.classes)
         medians = pd.Series(column).groupby(y).median()
         axes.hlines(medians, medians.index - 0.38, medians.index + 0.38, color=style.INK, lw=1.2, zorder=3)
-        lines = [
-            style.short(text, 76 // columns) for text in (model.genes[gene], model.descriptions[gene]) if text
-        ]
+        lines = [style.short(text, 76 // columns) for text in (model.genes[gene], model.descriptions[gene]) if text]
         axes.set(xticks=[], xlim=(-0.6, len(model.classes) - 0.4))
         axes.set_title("\n".join(lines), fontsize=8.5)
         axes.locator_params(axis="y", nbins=4)
+    if len(model.classes) > 5:  # Too many colours to match against a legend at a glance.
+        figure.set_figheight(figure.get_figheight() + 0.8)
+        for axes in grid[count - columns : count]:
+            axes.set_xticks(
+                range(len(model.classes)), [style.short(name, 14) for name in model.classes], rotation=90, fontsize=7
+            )
     for axes in grid[count:]:
         axes.remove()
     logged = model.scale == "log" or model.normaliser.transform.log_offset is not None
@@ -66,16 +72,14 @@ def heat_map(results: Results) -> Drawn:
     height = max(1.3, 0.17 * len(shown))
     figure, (strip, axes) = style.canvas(height + 0.6, 2, sharex=True, height_ratios=[0.14, height])
     colours = [style.colour(k) for k in range(len(model.classes))]
-    cells = {"aspect": "auto", "interpolation": "none"}
+    cells: dict[str, Any] = {"aspect": "auto", "interpolation": "none"}
     strip.imshow(y[None, samples], cmap=ListedColormap(colours), vmin=-0.5, vmax=len(colours) - 0.5, **cells)
     strip.set_axis_off()
     image = axes.imshow(z[samples][:, genes].T, cmap="RdBu_r", vmin=-3, vmax=3, **cells)
     axes.vlines(np.bincount(y).cumsum()[:-1] - 0.5, -0.5, len(genes) - 0.5, color=style.INK, lw=0.6)
     style.name_rows(axes, gene_names(model.genes[shown[genes]], model.descriptions[shown[genes]]), 40)
     axes.set(xticks=[], xlabel=f"{len(y):,} training samples, by class")
-    figure.colorbar(
-        image, ax=axes, label="z-score", shrink=min(1, 1.6 / height), aspect=12, pad=0.02, ticks=[-3, 0, 3]
-    )
+    figure.colorbar(image, ax=axes, label="z-score", shrink=min(1, 1.6 / height), aspect=12, pad=0.02, ticks=[-3, 0, 3])
     style.add_legend(figure, model.classes, [Patch(color=colour) for colour in colours])
     return figure, _by_sample(results, z, "z_score")
 
@@ -91,7 +95,5 @@ def frequency(results: Results) -> Drawn:
     style.name_rows(axes, gene_names(top["gene"], top["description"]), 40)
     axes.set(xlim=(0, 1), xlabel="Share of training sets in which the gene was chosen")
     style.as_percent(axes.xaxis)
-    style.add_legend(
-        figure, ["in the final model", "not in it"], [Patch(color=style.INK), Patch(color=style.PALE)]
-    )
+    style.add_legend(figure, ["in the final model", "not in it"], [Patch(color=style.INK), Patch(color=style.PALE)])
     return figure, table

@@ -19,9 +19,7 @@ def protocols(tables: Tables) -> Drawn:
     studies = table.groupby("dataset", sort=False)
     figure, grid = style.canvas(0.6 + 1.2 * len(studies), len(studies), sharex=True)
     for axes, (study, rows) in zip(grid, studies, strict=True):
-        bars = axes.barh(
-            range(len(rows)), rows["percent"], color=np.where(rows["result"] == "Honest", INK, "#b4bcc5")
-        )
+        bars = axes.barh(range(len(rows)), rows["percent"], color=np.where(rows["result"] == "Honest", INK, "#b4bcc5"))
         axes.bar_label(
             bars,
             [f"{row.percent:.1f}%, {counted(row.genes, 'gene')}" for row in rows.itertuples()],
@@ -54,9 +52,7 @@ def sun_figure1(tables: Tables) -> Drawn:
     table = tables["sun_scores"]
     components = table.filter(like="component_")
     figure, (axes,) = style.canvas(3)
-    offsets = (
-        0.4 * (table["label"] == "AML") - 0.2 + np.random.default_rng(0).uniform(-0.12, 0.12, len(table))
-    )
+    offsets = 0.4 * (table["label"] == "AML") - 0.2 + np.random.default_rng(0).uniform(-0.12, 0.12, len(table))
     for number, name in enumerate(components, 1):
         style.scatter_classes(axes, number + offsets, table[name], table["label"], LEUKEMIAS)
     axes.set(xlabel="Principal component", ylabel="Score", xticks=range(1, components.shape[1] + 1))
@@ -70,9 +66,7 @@ def sun_figure2(tables: Tables) -> Drawn:
     reductions = table.groupby("reduction", sort=False)
     for (_, rows), look in zip(reductions, ("o-", "s--", "^:"), strict=True):
         axes.plot(rows["component"], rows["share"], look, color=INK, ms=5, lw=1, mfc="white")
-    axes.set(
-        xlabel="Component", ylabel="Share of the variance", ylim=(0, None), xticks=table["component"].unique()
-    )
+    axes.set(xlabel="Component", ylabel="Share of the variance", ylim=(0, None), xticks=table["component"].unique())
     style.as_percent(axes.yaxis)
     style.add_legend(figure, [name.upper() for name, _ in reductions], axes.get_lines())
     return figure, table

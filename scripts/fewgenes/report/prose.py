@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fewgenes.evaluation import plan
+from fewgenes.methods.normalise import UNEVEN_DEPTH
 from fewgenes.methods.registry import METHODS, RANKERS
 from fewgenes.model.model import Model
 from fewgenes.report.headline import counted, external_results, percent
@@ -18,23 +19,17 @@ def cautions(summary: Mapping[str, Any], check: Mapping[str, Any]) -> Iterator[s
             yield f"{name} could not be scored. {' '.join(found['warnings'])}"
         elif (score := found["metrics"]["balanced_accuracy"]["estimate"]) < headline["low"]:
             yield f"{name} fell short: its balanced accuracy is {percent(score)}, below the interval above."
-        yield from (
-            f"{name}: {text}" for text in found["warnings"] if text.startswith("The scale has shifted")
-        )
+        yield from (f"{name}: {text}" for text in found["warnings"] if text.startswith("The scale has shifted"))
     if summary["evidence"] == "none":
         return
     if summary["permutation_p"] is None:
         yield "The test with shuffled labels was turned off, so the comparison with chance rests on the interval alone."
-    if small := [
-        f"{name} ({entry['samples']})" for name, entry in summary["classes"].items() if entry["samples"] < 8
-    ]:
+    if small := [f"{name} ({entry['samples']})" for name, entry in summary["classes"].items() if entry["samples"] < 8]:
         yield f"With so few samples, little can be said about these classes: {', '.join(small)}."
-    if missed := [
-        name for name, entry in summary["classes"].items() if entry["sensitivity"]["estimate"] < 0.5
-    ]:
+    if missed := [name for name, entry in summary["classes"].items() if entry["sensitivity"]["estimate"] < 0.5]:
         yield f"Most samples of these classes are called wrongly: {', '.join(missed)}."
     if summary["stability"] is not None and summary["stability"] < 0.4:
-        yield "The choice of genes changes much with the patients. Take this panel as one of many that would do as well."
+        yield "The choice of genes changes much with the patients. This panel is one of many that would do as well."
     if summary["genes_measured"] > len(summary["genes"]):
         yield (
             f"The model scales each sample over all {summary['genes_measured']:,} genes, for example for sequencing "
@@ -50,7 +45,7 @@ def scaled_down(summary: Mapping[str, Any], config: Mapping[str, Any]) -> Iterat
     if config["permutation"]["count"] == "auto" and design["permutations"] < plan.PERMUTATIONS:
         yield f"The labels were shuffled {design['permutations']} times. The rule is {plan.PERMUTATIONS_RULE}."
     if "ga_svm" in (config["primary"], *config["compare"]) and summary["samples"] > most:
-        yield f"GA-SVM and exact search scored panels on at most {most} training samples, spread evenly over the classes."
+        yield f"GA-SVM and exact search scored panels on at most {most} samples, spread evenly over the classes."
 
 
 def _preprocessing(model: Model) -> str:
@@ -65,18 +60,17 @@ def _preprocessing(model: Model) -> str:
         "standardised within each sample": transform.per_sample == "standardise",
     }
     done = ", ".join(text for text, applies in steps.items() if applies) or "used as given"
-    left_out = (
-        " Genes with too few reads to measure in a shallow library were left out." * transform.per_million
+    for_counts = transform.per_million * (
+        " Genes with too few reads to measure in a shallow library were left out, and for training, any class "
+        f"sequenced at least {UNEVEN_DEPTH} times as deep as another was thinned to match."
     )
-    return f"Values were {done}, and converted to z-scores per gene; missing values took the training mean.{left_out}"
+    return f"Values were {done}, and converted to z-scores per gene; missing values took the training mean.{for_counts}"
 
 
 def _procedure(method: str, settings: Mapping[str, Any]) -> str:
     ranked = ""
     if "measure" in settings:
-        ranked = (
-            f"Genes were ranked by {RANKERS[settings['measure']].title} and the top {settings['top']} kept. "
-        )
+        ranked = f"Genes were ranked by {RANKERS[settings['measure']].title} and the top {settings['top']} kept. "
     if method == "panel":
         size = "Panel size was the smallest within one standard error of the best in {cv}-fold inner cross-validation"
         size = size if settings["n_genes"] == "auto" else "Panel size was fixed at {n_genes}"
@@ -112,10 +106,9 @@ def methods_paragraph(
         _preprocessing(model),
         _procedure(model.method, config.get(METHODS[model.method].section, {})),
         f"This method was named before the analysis. Its accuracy was estimated by stratified {design['folds']}-fold "
-        f"cross-validation, run {counted(design['repeats'], 'time')}, with preprocessing, gene selection and all tuning "
+        f"cross-validation, run {counted(design['repeats'], 'time')}, with preprocessing, gene selection and tuning "
         "redone within each training fold.",
-        f"The samples of each of the {design['patients']} patients or groups were kept in one fold."
-        * grouped,
+        f"The samples of each of the {design['patients']} patients or groups were kept in one fold." * grouped,
         "The estimate is for the procedure, not for one gene list. Its 95% interval takes the patient as the unit and "
         "allows for the variability of training.",
         f"Significance was assessed by rerunning the whole procedure on {design['permutations']} permutations of the "

@@ -18,9 +18,7 @@ SHOWN_GENES = 60
 def read_tables(files: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
     """Those of some named files that are tables."""
     return {
-        name: read_table(path)
-        for name, path in files.items()
-        if str(path).endswith(".tsv") and isinstance(path, str)
+        name: read_table(path) for name, path in files.items() if str(path).endswith(".tsv") and isinstance(path, str)
     }
 
 

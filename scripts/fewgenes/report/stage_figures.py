@@ -39,9 +39,7 @@ def loadings(results: Results) -> Drawn:
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
         values = table.filter(like="component_").head(len(genes))
         extent = (0.5, values.shape[1] + 0.5, len(genes) - 0.5, -0.5)
-        image = axes.imshow(
-            values, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto", extent=extent, interpolation="none"
-        )
+        image = axes.imshow(values, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto", extent=extent, interpolation="none")
         axes.set(
             title=name.upper(),
             xlabel="Component",

@@ -40,7 +40,7 @@ mpl.rcParams.update(
 warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
-def short(name: str, most: int = 26) -> str:
+def short(name: str, most: int = 32) -> str:
     """On one line, and cut in the middle, since long names tend to differ at their ends."""
     name = " ".join(name.split())
     return name if len(name) <= most else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
@@ -70,7 +70,8 @@ def name_rows(axes: Axes, names: Sequence[str], most: int = 34) -> None:
 
 def _legend_shape(names: Sequence[str]) -> tuple[int, int]:
     columns = int(np.clip(88 // (8 + max(len(short(name)) for name in names)), 1, len(names)))
-    return -(-len(names) // columns), columns
+    rows = -(-len(names) // columns)
+    return rows, -(-len(names) // rows)
 
 
 def add_legend(figure: Figure, names: Iterable[str], handles: Sequence[Any] = ()) -> None:
@@ -79,9 +80,7 @@ def add_legend(figure: Figure, names: Iterable[str], handles: Sequence[Any] = ()
     rows, columns = _legend_shape(names)
     handles = handles or [Line2D([], [], color=colour(k), marker=marker(k), ls="") for k in range(len(names))]
     figure.set_figheight(figure.get_figheight() + 0.1 + 0.2 * rows)
-    figure.legend(
-        handles, list(map(short, names)), loc="outside lower center", ncols=columns, handletextpad=0.4
-    )
+    figure.legend(handles, list(map(short, names)), loc="outside lower center", ncols=columns, handletextpad=0.4)
 
 
 def scatter_classes(axes: Axes, x: Any, y: Any, labels: Any, classes: Iterable[str]) -> None:
@@ -89,9 +88,7 @@ def scatter_classes(axes: Axes, x: Any, y: Any, labels: Any, classes: Iterable[s
     size = float(np.clip(45 / np.sqrt(len(x)), 1.5, 5))
     for k, name in enumerate(classes):
         own = labels == name
-        axes.plot(
-            x[own], y[own], marker(k), color=colour(k), ms=size, mew=0, alpha=0.85, rasterized=len(x) > 500
-        )
+        axes.plot(x[own], y[own], marker(k), color=colour(k), ms=size, mew=0, alpha=0.85, rasterized=len(x) > 500)
 
 
 def save(drawn: Drawn, png: str) -> None:

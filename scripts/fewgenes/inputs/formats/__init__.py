@@ -23,9 +23,7 @@ def read_matrix(
         head, lines = peek(read_lines(path, spec.encoding))
         if _starts(head, '"?!(series|sample)_'):
             return geo.read_series(path, lines, spec, found)
-        if _starts(head, r"\s*(%|@relation\b)") and (
-            path.lower().endswith(".arff") or _has(head, "@attribute")
-        ):
+        if _starts(head, r"\s*(%|@relation\b)") and (path.lower().endswith(".arff") or _has(head, "@attribute")):
             return arff.read_arff(path, lines, spec)
         rows = delimited(path, lines, wrapped=not _starts(head, r'"?(#1\.|description\W+accession)'))
         enforce_cells(path, rows.separator)

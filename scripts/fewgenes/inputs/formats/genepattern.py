@@ -60,8 +60,7 @@ def _matrix(grid: Grid, traits: dict[str, list[str]]) -> Matrix:
 def _expect(place: str, what: str, stated: int, found: int) -> None:
     if stated != found:
         raise InputError(
-            f"{place} states {stated} {what} but holds {max(found, 0)}. It is cut off, or the count needs "
-            "correcting."
+            f"{place} states {stated} {what} but holds {max(found, 0)}. It is cut off, or the count needs correcting."
         )
 
 
@@ -73,9 +72,7 @@ def read_cls(path: str, lines: Iterator[Line], spec: Spec) -> list[str]:
     if parts and parts[0][0].lower() == "#numeric":
         raise InputError(f"{path} holds a continuous phenotype (#numeric), and classes are needed.")
     if len(parts) < 3 or len(parts[0]) != 3 or not all(map(_COUNT, parts[0])) or parts[1][0][0] != "#":
-        raise InputError(
-            f"{path}: a CLS file has three lines: `SAMPLES CLASSES 1`, `# NAME NAME`, and labels."
-        )
+        raise InputError(f"{path}: a CLS file has three lines: `SAMPLES CLASSES 1`, `# NAME NAME`, and labels.")
     names = " ".join(parts[1])[1:].split()
     labels = [label for words in parts[2:] for label in words]
     _expect(path, "samples", int(parts[0][0]), len(labels))
@@ -104,7 +101,5 @@ def read_cls(path: str, lines: Iterator[Line], spec: Spec) -> list[str]:
             f"`cls_numbers: {key}` for {listing(f'{label} = {name}' for label, name in reading.items())}"
             for key, reading in readings.items()
         )
-        raise InputError(
-            f"{path}: GSEA and GenePattern read these labels differently. Set {', or '.join(choices)}."
-        )
+        raise InputError(f"{path}: GSEA and GenePattern read these labels differently. Set {', or '.join(choices)}.")
     return [first[label] for label in labels]

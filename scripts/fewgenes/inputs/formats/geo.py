@@ -23,9 +23,7 @@ def read_series(path: str, lines: Iterator[Line], spec: Spec, found: Findings) -
         raise InputError(f"{path}: the table's samples are not those of the line !Sample_geo_accession.")
     grid = read_grid(rows, ["id", *header[1:]], range(1, len(header)), [0], spec.decimal)
     if not grid.height:
-        files = [
-            cells[0].rpartition("/")[2] for key, cells in metadata if key == "!series_supplementary_file"
-        ]
+        files = [cells[0].rpartition("/")[2] for key, cells in metadata if key == "!series_supplementary_file"]
         found.problems.append(
             f"{path} describes {len(grid.names)} samples but holds no values, as is usual for RNA-seq. They "
             f"are in the series' supplementary files{f' ({listing(files)})' * bool(files)}. Give those as "

@@ -57,9 +57,7 @@ class _Body:
         cells = row.cells
         if len(cells) == self.width - 1 and cells[0]:
             names_first = words.names_ids(cells[0]) and 1 not in self.texts
-            blank_last = (
-                row.size >= self.width and len(cells) in self.texts and not holds_text(cells[-1], spec)
-            )
+            blank_last = row.size >= self.width and len(cells) in self.texts and not holds_text(cells[-1], spec)
             if not (names_first or blank_last):
                 return ["", *cells]
         return padded(cells, self.width)
@@ -75,9 +73,7 @@ def find_layout(rows: Rows, spec: Spec) -> Layout:
     above_numbers = [[cells[c] for c in body.probes if cells[c]] for cells in headers]
     top, start, end = _find_header(head, above_numbers, body)
     header, place = body.as_header(head[start], spec), f"{rows.place}, line {head[start].number}"
-    if not _is_textual(above_numbers[start]) and not _is_numeric_header(
-        header[body.first], above_numbers[start]
-    ):
+    if not _is_textual(above_numbers[start]) and not _is_numeric_header(header[body.first], above_numbers[start]):
         if len(body.probes) > 1 or body.first not in body.texts:
             raise InputError(f"{place}: numbers where a row of names should be.")
         header, end = padded([], body.width), start  # htseq-count writes no header.
@@ -110,9 +106,7 @@ def _find_header(head: list[_Row], above_numbers: list[list[str]], body: _Body) 
 
 def _sort_columns(header: list[str], body: _Body, spec: Spec) -> tuple[list[int], list[int]]:
     """The columns of expression values, and those of text. One with neither name nor cells is in neither."""
-    texts = body.texts | {
-        c for c, name in enumerate(header) if holds_text(name, spec) or _names_details(name)
-    }
+    texts = body.texts | {c for c, name in enumerate(header) if holds_text(name, spec) or _names_details(name)}
     if _holds_ids(header[body.first], body.column(body.first), body.rows[-1][body.first + 1 :]):
         texts.add(body.first)
     used = [c for c, name in enumerate(header) if name or body.column(c)]

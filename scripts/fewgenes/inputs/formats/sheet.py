@@ -20,9 +20,7 @@ class Sheet:
 
     @classmethod
     def of(cls, place: str, columns: Texts) -> Self:
-        return cls(
-            place, list(enumerate([list(columns), *map(list, zip(*columns.values(), strict=True))], 1))
-        )
+        return cls(place, list(enumerate([list(columns), *map(list, zip(*columns.values(), strict=True))], 1)))
 
     def columns(self, is_id: Callable[[str], bool], wanted: set[str]) -> Texts:
         """The table under the header, which is above the first row with an id and may have `wanted` names."""

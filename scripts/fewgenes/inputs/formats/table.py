@@ -13,9 +13,7 @@ from fewgenes.inputs.spec import Spec
 from fewgenes.inputs.text import Line
 
 
-def read_table(
-    rows: Rows, spec: Spec, found: Findings, genes: Collection[str], samples: Collection[str]
-) -> Matrix:
+def read_table(rows: Rows, spec: Spec, found: Findings, genes: Collection[str], samples: Collection[str]) -> Matrix:
     layout = find_layout(rows, spec)
     for _ in range(layout.first_data):
         next(rows.lines)
@@ -80,9 +78,7 @@ def _orient(
     def lean(known: Collection[str], loose: bool) -> float:
         """Positive if the known names are more in the rows than in the header."""
         named = (cells for name, cells in grid.texts.items() if not holds_text(name, spec))
-        return max((share(cells, known, loose) for cells in named), default=0) - share(
-            grid.names, known, loose
-        )
+        return max((share(cells, known, loose) for cells in named), default=0) - share(grid.names, known, loose)
 
     def has_label(texts: Texts) -> bool:
         return any(name.casefold() == spec.label.casefold() or words.LABEL(name) for name in texts)
@@ -95,15 +91,11 @@ def _orient(
     if samples and (leaning := lean(samples, False) or lean(set(map(words.loosely, samples)), True)):
         return leaning < 0, f"the sample sheet's ids are in the {'header' if leaning < 0 else 'rows'}"
     if has_label(about_columns) != has_label(grid.texts):
-        return has_label(
-            about_columns
-        ), f"a {'row' if has_label(about_columns) else 'column'} holds the labels"
+        return has_label(about_columns), f"a {'row' if has_label(about_columns) else 'column'} holds the labels"
     height, width = grid.height, len(grid.names)
     clues = {}
     if max(height, width) >= 3 * min(height, width):
-        clues[height > width] = (
-            f"the table has {counted(height, 'row')} and {counted(width, 'column')} of numbers"
-        )
+        clues[height > width] = f"the table has {counted(height, 'row')} and {counted(width, 'column')} of numbers"
     if (ids := id_column(grid.texts, spec, of_genes=True)) and (words.GENE_ID(ids) or words.SAMPLE_ID(ids)):
         clues[bool(words.GENE_ID(ids))] = f"a column is headed {ids}"
     if len(clues) == 1:

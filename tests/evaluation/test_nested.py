@@ -1,0 +1,98 @@
+from dataclasses import asdict, replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p
+from fewgenes.evaluation.nested import each_fold, evaluate
+from fewgenes.evaluation.permutation import null_scores, shuffle_labels
+from fewgenes.evaluation.plan import draw_folds
+from fewgenes.methods.registry import METHODS
+from support import as_cohort, classes_apart, procedure
+
+
+def cross_validate(method, cohort, seed=0):
+    folds = list(each_fold(draw_folds(cohort, 5, 1, seed)))
+    return evaluate(procedure(method), cohort, folds, seed).predictions
+
+
+def accuracy(predictions):
+    return balanced_accuracy(predictions["label"].to_numpy(), predictions["prediction"].to_numpy())
+
+
+def learned(fitted):
+    return fitted.genes, asdict(fitted.normaliser), asdict(fitted.classifier.rule_)
+
+
+@pytest.mark.parametrize("scale", ["log", "linear", "counts"])
+@pytest.mark.parametrize("method", METHODS)
+def test_a_folds_model_is_blind_to_its_held_out_values_and_labels(method, scale):
+    x, y = classes_apart(41, 60, 3)
+    x = {"log": x, "linear": 100 * x + 50, "counts": np.round(50 * 2**x)}[scale]
+    x[::7, ::5] = np.nan
+    cohort = as_cohort(x, y, scale=scale)
+    fold = next(each_fold(draw_folds(cohort, 5, 1, seed=0)))
+
+    def fitted_after_changing(rows):
+        values = np.where(rows[:, None], 9 * cohort.values[::-1], cohort.values)
+        changed = replace(cohort, values=values, labels=np.where(rows, "c0", cohort.labels))
+        return learned(fold.fit(procedure(method), changed, seed=0))
+
+    original = fitted_after_changing(np.zeros(41, bool))
+    np.testing.assert_equal(fitted_after_changing(fold.held_out), original)
+    with pytest.raises(AssertionError):  # The same change to training samples does show.
+        np.testing.assert_equal(fitted_after_changing(np.roll(fold.held_out, 1)), original)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_noise_scores_chance(method):
+    scores = [accuracy(cross_validate(method, as_cohort(*classes_apart(40, 400, 2, 0, seed)))) for seed in range(8)]
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.09)
+
+
+def test_replicates_flatter_the_score_unless_they_are_grouped():
+    scores = {"grouped": [], "not": []}
+    for seed in range(8):
+        x, y = (np.repeat(part, 3, axis=0) for part in classes_apart(20, 400, 2, 0, seed))
+        x += np.random.default_rng(seed).normal(0, 0.2, x.shape)
+        scores["grouped"].append(accuracy(cross_validate("panel", as_cohort(x, y, np.arange(60) // 3))))
+        scores["not"].append(accuracy(cross_validate("panel", as_cohort(x, y))))
+    assert np.mean(scores["grouped"]) < 0.62 and np.mean(scores["not"]) > 0.8
+
+
+@pytest.mark.parametrize("method", ["panel", "pca", "dense"])
+def test_sequencing_depth_alone_does_not_classify(method):
+    rng, y = np.random.default_rng(0), np.arange(60) % 2
+    rates = rng.lognormal(1, 2.5, 1500)
+    cohorts = [as_cohort(rng.poisson(np.outer(1 + 19 * y, rates)), y, scale="counts") for _ in range(3)]
+    assert np.mean([accuracy(cross_validate(method, cohort)) for cohort in cohorts]) < 0.62
+
+
+def test_the_permutation_p_is_small_for_signal_and_seldom_for_noise():
+    def p_value(shift, seed):
+        cohort = as_cohort(*classes_apart(20, 30, 2, shift, seed))
+        null = null_scores(procedure("top_lda"), cohort, 5, range(19), seed)["balanced_accuracy"].to_numpy()
+        return permutation_p(accuracy(cross_validate("top_lda", cohort, seed)), null)
+
+    assert p_value(6, seed=0) == 0.05
+    noise = np.array([p_value(0, seed) for seed in range(12)])
+    assert (noise <= 0.05).sum() <= 2 and noise.mean() > 0.35
+
+
+@given(seed=st.integers(0, 999))
+def test_shuffles_keep_patients_whole_and_pairs_paired(seed):
+    y = np.r_[np.repeat(np.arange(12) % 2, 3), np.tile([0, 1], 12)]
+    groups = np.r_[np.arange(36) // 3, 100 + np.arange(24) // 2]
+    cohort = as_cohort(np.zeros((60, 1)), y, groups).take(np.random.default_rng(0).permutation(60))
+    before, after = (pd.crosstab(c.groups, c.labels) for c in (cohort, shuffle_labels(cohort, seed)))
+    assert sorted(map(tuple, before.to_numpy())) == sorted(map(tuple, after.to_numpy()))
+    assert (shuffle_labels(cohort, seed).labels != cohort.labels).any()
+
+
+def test_a_model_that_scales_by_depth_needs_every_gene_measured():
+    x, y = classes_apart(30, 50, 2, shift=4)
+    predictions = cross_validate("top_lda", as_cohort(np.round(100 * 2**x), y, scale="counts"))
+    assert predictions[["genes", "measured"]].drop_duplicates().to_numpy().tolist() == [[10, 50]]
