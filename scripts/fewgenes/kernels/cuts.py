@@ -10,14 +10,15 @@ from fewgenes.kernels.jit import kernel
 
 
 @kernel
-def best_cuts(classes: np.ndarray, can_cut: np.ndarray, totals: np.ndarray, xlogx: np.ndarray) -> np.ndarray:
+def best_cuts(keys: np.ndarray, mask: int, totals: np.ndarray, xlogx: np.ndarray) -> np.ndarray:
     """Six measures x genes, each signed so that low is best, and infinite for a gene with no cut.
 
-    classes[s, g] is the class of gene g's s-th lowest sample, and can_cut[s, g] says that the next is higher.
+    keys[g] holds the bits of gene g's values in ascending order, with each sample's class in the bits of `mask`.
     totals counts the classes, in ascending order of size. xlogx[c] is c log2 c.
     The measures: entropy left after the cut, -twoing, Gini, sum minority, max minority, sum of variances.
     """
-    n, genes = classes.shape
+    genes, n = keys.shape
+    cut = np.empty(genes, dtype=np.bool_)
     best = np.full((6, genes), np.inf)
     left = np.zeros((len(totals), genes), dtype=np.int32)
     counts = np.zeros((7, genes), dtype=np.int32)
@@ -37,7 +38,8 @@ def best_cuts(classes: np.ndarray, can_cut: np.ndarray, totals: np.ndarray, xlog
     for s in range(n - 1):
         n_left, n_right = np.int32(s + 1), np.int32(n - s - 1)
         for g in range(genes):
-            own = np.uintp(classes[s, g])
+            own = np.uintp(keys[g, s] & mask)
+            cut[g] = keys[g, s] | mask != keys[g, s + 1] | mask
             here = np.uintp(left[own, g])
             there = np.uintp(totals[own] - left[own, g])
             both_xlogx[g] += xlogx[here + np.uintp(1)] - xlogx[here] + xlogx[there - np.uintp(1)] - xlogx[there]
@@ -64,7 +66,7 @@ def best_cuts(classes: np.ndarray, can_cut: np.ndarray, totals: np.ndarray, xlog
             first_right[g] -= place_right[g]
             second_right[g] -= float(place_right[g]) ** 2
 
-        cut, per_left, per_right, per_all = can_cut[s], 1 / n_left, 1 / n_right, 1 / n
+        per_left, per_right, per_all = 1 / n_left, 1 / n_right, 1 / n
         sides, twoing_scale = xlogx[n_left] + xlogx[n_right], -per_left * per_right * per_all**2 / 4
         for g in range(genes):
             barred = 0.0 if cut[g] else np.inf

@@ -38,15 +38,16 @@ def _operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], A
 
     def wrap(emit: Callable[..., Any]) -> Any:
         typed = result(*arguments), lambda context, builder, signature, values: emit(builder, *values)
-        by_arity = (lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed)
+        by_arity = (lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed, lambda _, a, b, c, d: typed)
         return intrinsic(by_arity[len(arguments) - 1])
 
     return wrap
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any, **flags: Any) -> Any:
+    element = "i32" if values[0].type == _INTS else "f32"
     kind = ir.FunctionType(result, [value.type for value in values])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f32")
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}{element}")
     return builder.call(function, values, **flags)
 
 
@@ -63,7 +64,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, row: Any, column: Any) -> Any:
-    """array[row, column : column + WIDTH], of a C-ordered float32 matrix."""
+    """array[row, column : column + WIDTH], of a C-ordered matrix of float32 values or int32 tags."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4, typ=_FLOATS)
@@ -99,27 +100,6 @@ def largest(builder: Any, lanes: Any) -> Any:
     return _call(builder, "vector.reduce.fmax", ir.FloatType(), lanes, fastmath=("nnan", "nsz"))
 
 
-@_operation(_LANES, _LANES, types.int32, types.int32)
-def tagged(builder: Any, lanes: Any, first: Any, mask: Any) -> Any:
-    """Each value with its column, counted from `first`, in its low bits: a maximum is then an argmax too."""
-    columns = builder.or_(_broadcast(builder, first), _INTS(list(range(WIDTH))))
-    kept = builder.and_(builder.bitcast(lanes, _INTS), _broadcast(builder, builder.not_(mask)))
-    return builder.bitcast(builder.or_(kept, columns), _FLOATS)
-
-
-@_operation(types.intp, types.float32, types.int32)
-def tag(builder: Any, value: Any, mask: Any) -> Any:
-    """The column that `tagged` put in a value."""
-    return builder.zext(builder.and_(builder.bitcast(value, ir.IntType(32)), mask), ir.IntType(64))
-
-
-@_operation(_LANES, _LANES)
-def rough_inverse_root(builder: Any, lanes: Any) -> Any:
-    """1 / sqrt(|x|) to within 4%, by halving and negating the exponent. It is finite at 0."""
-    halved = builder.lshr(builder.bitcast(lanes, _INTS), _INTS(1))
-    return builder.bitcast(builder.sub(_INTS(0x5F375A86), halved), _FLOATS)
-
-
 @_operation(_LANES, _LANES)
 def nearest_whole(builder: Any, lanes: Any) -> Any:
     return _call(builder, "nearbyint", _FLOATS, lanes)
@@ -129,6 +109,49 @@ def nearest_whole(builder: Any, lanes: Any) -> Any:
 def two_to_the(builder: Any, whole: Any) -> Any:
     """2^x for whole numbers from -126 to 127."""
     return builder.bitcast(builder.shl(builder.add(builder.fptosi(whole, _INTS), _INTS(127)), _INTS(23)), _FLOATS)
+
+
+# Argmax does not vectorise, but an integer maximum does, and positive floats are ordered as their bits are. So a
+# value's low bits are replaced by its column's tag: the column's number, with the sign bit set if it is barred.
+
+
+def _bits(builder: Any, lanes: Any) -> Any:
+    return builder.bitcast(lanes, _INTS)
+
+
+@_operation(_LANES, types.int32, _LANES)
+def tags_from(builder: Any, first: Any, lanes: Any) -> Any:
+    """The tags of the columns from `first` on, barred where a value is not positive."""
+    columns = builder.add(_broadcast(builder, first), _INTS(list(range(WIDTH))))
+    signs = builder.select(builder.fcmp_ordered(">", lanes, _FLOATS(0.0)), _INTS(0), _INTS(-(2**31)))
+    return builder.bitcast(builder.or_(columns, signs), _FLOATS)
+
+
+@_operation(_LANES, _LANES, _LANES)
+def unless_barred(builder: Any, lanes: Any, tags: Any) -> Any:
+    """The values, or -inf."""
+    return builder.select(builder.icmp_signed("<", _bits(builder, tags), _INTS(0)), _FLOATS(float("-inf")), lanes)
+
+
+@_operation(_LANES, _LANES, _LANES, _LANES, types.int32)
+def best_tagged(builder: Any, best: Any, lanes: Any, tags: Any, mask: Any) -> Any:
+    """`best`, or in each lane the tagged value if that is positive, not barred and higher. Start from 0."""
+    kept = builder.and_(_bits(builder, lanes), _broadcast(builder, builder.not_(mask)))
+    new, old = builder.or_(kept, _bits(builder, tags)), _bits(builder, best)
+    return builder.bitcast(builder.select(builder.icmp_signed(">", new, old), new, old), _FLOATS)
+
+
+@_operation(types.uintp, _LANES, types.int32)
+def winner(builder: Any, best: Any, mask: Any) -> Any:
+    """The column of the highest of `best_tagged`, or 0 if none was positive."""
+    highest = _call(builder, "vector.reduce.smax", ir.IntType(32), _bits(builder, best))
+    return builder.zext(builder.and_(highest, mask), ir.IntType(64))
+
+
+@_operation(_LANES, _LANES, _LANES)
+def rank_of_ratio_to_root(builder: Any, a: Any, b: Any) -> Any:
+    """Ordered as a / sqrt(b) is, to within 10%, since a float's bits are nearly its logarithm. b may be 0."""
+    return builder.bitcast(builder.sub(_bits(builder, a), builder.lshr(_bits(builder, b), _INTS(1))), _FLOATS)
 
 
 def _overload_arithmetic(symbol: Any, instruction: str) -> None:

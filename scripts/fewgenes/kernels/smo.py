@@ -7,7 +7,7 @@ This is libsvm's algorithm (second-order choice of the pair, the same stopping r
 - The weights sum to 0, so 1 - K can stand in for -K. It keeps its precision in float32 where K is near 1.
 - gradient[t] = y[t] - sum of weights[s] K(s, t), so a held-out sample's decision value is just
   intercept - gradient[t].
-- Whether a weight can rise or fall is an additive mask, 0 or -BIG, in place of a branch.
+- Whether a weight can rise or fall is the sign of its tag (see lanes.py), in place of a branch.
 """
 
 from typing import NamedTuple
@@ -18,22 +18,25 @@ from fewgenes.kernels.jit import lean_kernel, step
 from fewgenes.kernels.lanes import (
     WIDTH,
     Lanes,
+    best_tagged,
     largest,
     load,
     maximum,
     multiply_add,
     nearest_whole,
-    rough_inverse_root,
+    rank_of_ratio_to_root,
     splat,
     store,
-    tag,
-    tagged,
+    tags_from,
     two_to_the,
+    unless_barred,
+    winner,
 )
 
 TOLERANCE = np.float32(1e-3)
 BIG = np.float32(1e15)
 ZERO = np.float32(0)
+TURNS = 4
 
 
 class Problems(NamedTuple):
@@ -116,28 +119,26 @@ def choose_panel(problems: Problems, state: State, genes: np.ndarray) -> int:
 @step
 def restart(problems: Problems, state: State, p: int) -> None:
     """Set all of a problem's weights to 0."""
-    one, best = splat(1), splat(-np.inf)
+    zero, best = splat(0), splat(0)
     for column in range(0, problems.x.shape[1], WIDTH):
         signed = load(problems.bounds, p, column) * splat(BIG)
-        y = maximum(splat(0) - maximum(splat(0) - signed, splat(-1)), splat(-1))
-        store(state.weights, p, column, splat(0))
+        y = maximum(zero - maximum(zero - signed, splat(-1)), splat(-1))
+        store(state.weights, p, column, zero)
         store(state.gradient, p, column, y)
-        store(state.can_rise, p, column, (maximum(y, splat(0)) - one) * splat(BIG))
-        store(state.can_fall, p, column, (maximum(splat(0) - y, splat(0)) - one) * splat(BIG))
-        best = maximum(best, tagged(y, column, problems.tag_mask))
-    state.rising[p] = tag(largest(best), problems.tag_mask)
+        store(state.can_rise, p, column, tags_from(column, y))
+        store(state.can_fall, p, column, tags_from(column, zero - y))
+        best = best_tagged(best, y, tags_from(column, y), problems.tag_mask)
+    state.rising[p] = winner(best, problems.tag_mask)
 
 
 @step
-def choose_falling(problems: Problems, state: State, p: int) -> int:
+def choose_falling(problems: Problems, state: State, p: int, i: int) -> int:
     """The partner whose step gains most: the highest (gradient[i] - gradient[j]) / sqrt(1 - K(i, j))."""
-    i = state.rising[p]
-    top, best = splat(state.gradient[p, i]), splat(-np.inf)
+    top, best = splat(state.gradient[p, i]), splat(0)
     for column in range(0, problems.trained, WIDTH):
-        drop = top - load(state.gradient, p, column) + load(state.can_fall, p, column)
-        gain = drop * rough_inverse_root(load(state.unlike, i, column))
-        best = maximum(best, tagged(gain, column, problems.tag_mask))
-    return tag(largest(best), problems.tag_mask)
+        gain = rank_of_ratio_to_root(top - load(state.gradient, p, column), load(state.unlike, i, column))
+        best = best_tagged(best, gain, load(state.can_fall, p, column), problems.tag_mask)
+    return winner(best, problems.tag_mask)
 
 
 @step
@@ -146,8 +147,8 @@ def measure(problems: Problems, state: State, p: int) -> None:
     highs, lows = splat(-np.inf), splat(-np.inf)
     for column in range(0, problems.trained, WIDTH):
         gradient = load(state.gradient, p, column)
-        highs = maximum(highs, load(state.can_rise, p, column) + gradient)
-        lows = maximum(lows, load(state.can_fall, p, column) - gradient)
+        highs = maximum(highs, unless_barred(gradient, load(state.can_rise, p, column)))
+        lows = maximum(lows, unless_barred(splat(0) - gradient, load(state.can_fall, p, column)))
     high, low = largest(highs), -largest(lows)
     state.gap[p] = high - low
     state.intercept[p] = (high + low) * np.float32(0.5)
@@ -156,65 +157,73 @@ def measure(problems: Problems, state: State, p: int) -> None:
 @step
 def set_weight(state: State, p: int, i: int, weight: np.float32, bound: np.float32) -> None:
     state.weights[p, i] = weight
-    state.can_rise[p, i] = BIG * np.float32(np.int32(weight < max(bound, ZERO)) - 1)
-    state.can_fall[p, i] = BIG * np.float32(np.int32(weight > min(bound, ZERO)) - 1)
+    state.can_rise[p, i] = np.int32(i) | np.int32(weight >= max(bound, ZERO)) << 31
+    state.can_fall[p, i] = np.int32(i) | np.int32(weight <= min(bound, ZERO)) << 31
 
 
 @step
-def move(problems: Problems, state: State, p: int, i: int, j: int) -> None:
+def shift_gradient(state: State, p: int, i: int, j: int, amount: Lanes, column: int) -> Lanes:
+    difference = load(state.unlike, i, column) - load(state.unlike, j, column)
+    moved = multiply_add(amount, difference, load(state.gradient, p, column))
+    store(state.gradient, p, column, moved)
+    return moved
+
+
+@step
+def move(problems: Problems, state: State, p: int, i: int, j: int, drop: np.float32) -> None:
     """Shift weight from sample j to sample i, and find the next sample to rise in the same pass."""
-    gradient, unlike = state.gradient, state.unlike
-    weight_i, bound_i, weight_j, bound_j = (
-        state.weights[p, i],
-        problems.bounds[p, i],
-        state.weights[p, j],
-        problems.bounds[p, j],
-    )
+    weight_i, bound_i, unlike = state.weights[p, i], problems.bounds[p, i], state.unlike[i, j]
+    weight_j, bound_j = state.weights[p, j], problems.bounds[p, j]
     ceiling, floor = max(bound_i, ZERO), min(bound_j, ZERO)
-    ideal = (gradient[p, i] - gradient[p, j]) / max(unlike[i, j] + unlike[i, j], np.float32(1e-12))
-    amount = min(ideal, min(ceiling - weight_i, weight_j - floor))
+    amount = min(drop / max(unlike + unlike, np.float32(1e-12)), min(ceiling - weight_i, weight_j - floor))
     set_weight(state, p, i, ceiling if amount >= ceiling - weight_i else weight_i + amount, bound_i)
     set_weight(state, p, j, floor if amount >= weight_j - floor else weight_j - amount, bound_j)
-    # Measured from j's new gradient the contenders are small, and lose little to the tag in their low bits.
-    origin, shift, best = splat(gradient[p, j] + amount * unlike[i, j]), splat(amount), splat(-np.inf)
+    # j can now rise. Measured from just under its gradient, the contenders are positive, and so small that
+    # they lose little to the tags in their low bits.
+    origin, best = splat(state.gradient[p, j] + amount * unlike - TOLERANCE), splat(0)
     for column in range(0, problems.trained, WIDTH):
-        moved = multiply_add(shift, load(unlike, i, column) - load(unlike, j, column), load(gradient, p, column))
-        store(gradient, p, column, moved)
-        best = maximum(best, tagged(moved - origin + load(state.can_rise, p, column), column, problems.tag_mask))
-    for column in range(problems.trained, gradient.shape[1], WIDTH):
-        moved = multiply_add(shift, load(unlike, i, column) - load(unlike, j, column), load(gradient, p, column))
-        store(gradient, p, column, moved)
-    state.rising[p] = tag(largest(best), problems.tag_mask)
+        moved = shift_gradient(state, p, i, j, splat(amount), column)
+        best = best_tagged(best, moved - origin, load(state.can_rise, p, column), problems.tag_mask)
+    for column in range(problems.trained, state.gradient.shape[1], WIDTH):
+        shift_gradient(state, p, i, j, splat(amount), column)
+    state.rising[p] = winner(best, problems.tag_mask)
+
+
+@step
+def advance(problems: Problems, state: State, size: int, p: int) -> bool:
+    """Take a step with the chosen pair. False if the problem has met its tolerance, or cannot gain."""
+    i, j = state.rising[p], state.falling[p]
+    drop = state.gradient[p, i] - state.gradient[p, j] if state.can_fall[p, j] >= 0 else ZERO
+    if drop < state.tolerance[p]:
+        measure(problems, state, p)
+        if state.gap[p] < state.tolerance[p] or drop <= 0:
+            return False
+    if not state.filled[j]:
+        fill_row(state, size, j)
+    move(problems, state, p, i, j, drop)
+    return True
 
 
 @step
 def solve(problems: Problems, state: State, size: int, queued: int) -> None:
     """Bring the first `queued` problems of the queue to their tolerances.
 
-    They take turns, because a step is one long chain of dependent operations: the processor overlaps them.
+    A few take turns, because a step is one long chain of dependent operations: the processor overlaps them.
     """
     queue = state.queue
-    for _ in range(100_000 + 1_000 * problems.trained):  # Rounding can stall a degenerate problem.
-        for slot in range(queued):
+    for _ in range(queued * (10_000 + 1_000 * problems.trained)):  # Rounding can stall a degenerate problem.
+        turns = min(queued, TURNS)
+        for slot in range(turns):
             p = queue[slot]
-            if not state.filled[state.rising[p]]:
-                fill_row(state, size, state.rising[p])
-            state.falling[p] = choose_falling(problems, state, p)
-        unsolved = 0
-        for slot in range(queued):
-            p = queue[slot]
-            i, j = state.rising[p], state.falling[p]
-            drop = state.gradient[p, i] - state.gradient[p, j] + state.can_fall[p, j]
-            if drop < state.tolerance[p]:
-                measure(problems, state, p)
-                if state.gap[p] < state.tolerance[p] or drop <= 0:
-                    continue
-            if not state.filled[j]:
-                fill_row(state, size, j)
-            move(problems, state, p, i, j)
-            queue[unsolved] = p
-            unsolved += 1
-        queued = unsolved
+            i = state.rising[p]
+            if not state.filled[i]:
+                fill_row(state, size, i)
+            state.falling[p] = choose_falling(problems, state, p, i)
+        for slot in range(turns):
+            place = np.uintp(turns - 1 - slot)
+            if not advance(problems, state, size, queue[place]):
+                queued -= 1
+                queue[place] = queue[np.uintp(queued)]
         if queued == 0:
             return
     for slot in range(queued):

@@ -13,7 +13,7 @@ import numpy as np
 from fewgenes.methods.registry import RANKERS
 
 SPLIT_MEASURES = ("information_gain", "twoing", "gini", "sum_minority", "max_minority", "sum_of_variances")
-_BLOCK = 256  # Genes at a time: their working copies stay in the processor's cache.
+_BLOCK = 64  # Genes at a time: their working copies stay in the processor's cache.
 
 
 def _blocks(x: np.ndarray, size: int) -> Iterator[np.ndarray]:
@@ -25,15 +25,18 @@ def split_measures(x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
     from fewgenes.kernels.cuts import best_cuts  # Deferred: the other rankers have no use for numba.
 
     sizes = np.bincount(y)
-    codes = np.argsort(np.argsort(sizes))[y].astype(np.int32)
+    codes = np.argsort(np.argsort(sizes))[y]
     totals, n = np.sort(sizes).astype(np.int32), len(y)
     xlogx = np.arange(n + 1) * np.log2(np.maximum(np.arange(n + 1), 1))
-    parts = []
+    # A sample's class rides in the last bits of its value, so that one plain sort orders both.
+    parts, mask = [], 2 ** (len(totals) - 1).bit_length() - 1
     for block in _blocks(x, _BLOCK):
-        rows = np.ascontiguousarray(block.T)
-        order, ascending = rows.argsort(), np.sort(rows)
-        can_cut = np.ascontiguousarray((ascending[:, 1:] > ascending[:, :-1]).T)
-        parts.append(best_cuts(np.ascontiguousarray(codes[order].T), can_cut, totals, xlogx))
+        rows = np.add(block, 0.0, dtype=float).T.copy()  # Adding 0 turns -0 into 0.
+        keys = rows.view(np.int64)
+        keys &= ~mask
+        keys |= codes
+        rows.sort()
+        parts.append(best_cuts(keys, mask, totals, xlogx))
     scores = dict(zip(SPLIT_MEASURES, np.concatenate(parts, axis=1), strict=True))
     entropy = (xlogx[n] - xlogx[totals].sum()) / n
     return scores | {"information_gain": entropy - scores["information_gain"], "twoing": -scores["twoing"]}
@@ -108,7 +111,7 @@ def rank_genes(x: np.ndarray, labels: np.ndarray, measure: str) -> Ranking:
     ranker, y = RANKERS[measure], np.unique(labels, return_inverse=True)[1]
     score = (lambda x, y: split_measures(x, y)[measure]) if measure in SPLIT_MEASURES else globals()[measure]
     with np.errstate(divide="ignore", invalid="ignore"):
-        scores = np.concatenate([score(block.astype(float), y) for block in _blocks(x, 4 * _BLOCK)])
+        scores = np.concatenate([score(block.astype(float), y) for block in _blocks(x, 16 * _BLOCK)])
     # Rounded, so that float noise does not break a tie. Adding 0 turns -0 into 0.
     scores = np.where(np.ptp(x, axis=0) > 0, scores.round(9) + 0.0, np.nan)
     order = np.argsort(-scores if ranker.high_is_best else scores, kind="stable")

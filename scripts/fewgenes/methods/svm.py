@@ -81,8 +81,9 @@ class PanelScorer:
                 panel=_aligned(*x.shape),
                 unlike=_aligned(trained, x.shape[1]),
                 filled=np.zeros(trained, dtype=bool),
-                **{name: _aligned(*bounds.shape) for name in ("weights", "gradient", "can_rise", "can_fall")},
-                **{name: np.zeros(n, dtype=np.intp) for name in ("rising", "falling", "queue")},
+                **{name: _aligned(*bounds.shape) for name in ("weights", "gradient")},
+                **{name: _aligned(*bounds.shape).view(np.int32) for name in ("can_rise", "can_fall")},
+                **{name: np.zeros(n, dtype=np.uintp) for name in ("rising", "falling", "queue")},
                 **{name: np.zeros(n, dtype=np.float32) for name in ("tolerance", "gap", "intercept")},
             )
         return self._thread.state
