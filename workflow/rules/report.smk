@@ -1,3 +1,6 @@
+report: "../report/workflow.rst"
+
+
 rule figures:
     """Each figure as PNG and SVG, with the table behind it."""
     input:
