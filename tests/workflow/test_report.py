@@ -88,4 +88,4 @@ def test_snakemakes_report_has_every_figure_with_its_caption_and_category(projec
     for figure in figures:
         assert any(name.endswith(f"/{figure.name}") for name in names)
         assert " ".join((project / f"workflow/report/{figure.stem}.rst").read_text().split()[:3]) in page
-    assert re.search(r'"category": ?"Accuracy"', page)
+    assert '"Accuracy": {"d": ["results/d/figures/' in page

@@ -27,7 +27,8 @@ def shuffle_labels(cohort: Cohort, seed: int) -> Cohort:
     return replace(cohort, labels=np.where(mixed[unit], within, traded[unit]))
 
 
-def _one_repeat(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -> float:
+def cross_validate_once(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -> float:
+    """The balanced accuracy of one round of cross-validation."""
     calls = np.empty_like(cohort.labels)
     for fold in each_fold(draw_folds(cohort, n_folds, 1, seed)):
         fitted = fold.fit(procedure, cohort, seed)
@@ -38,5 +39,7 @@ def _one_repeat(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -
 def null_scores(procedure: Procedure, cohort: Cohort, n_folds: int, shuffles: Sequence[int], seed: int) -> pd.DataFrame:
     """The balanced accuracy of each numbered shuffle, with folds drawn afresh for its labels."""
     seeds = [derive_seed(seed, "permutation", number) for number in shuffles]
-    scores = [_one_repeat(procedure, shuffle_labels(cohort, s), n_folds, s) for s in progress(seeds, "label shuffles")]
+    scores = [
+        cross_validate_once(procedure, shuffle_labels(cohort, s), n_folds, s) for s in progress(seeds, "label shuffles")
+    ]
     return pd.DataFrame({"shuffle": shuffles, "balanced_accuracy": scores})

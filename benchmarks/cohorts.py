@@ -1,0 +1,61 @@
+"""The cohorts that benchmarks run on: the catalogue's studies, and simulations."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.config import read_yaml
+from fewgenes.inputs.studies import load_study
+
+ROOT = Path(__file__).resolve().parents[1]
+SIMULATED = {
+    "200 x 20,000": (200, 20_000, 3),
+    "1,000 x 60,000": (1000, 60_000, 3),
+    "2,000 x 20,000": (2000, 20_000, 30),
+}
+
+
+def study(name: str) -> Cohort:
+    """From $FEWGENES_DATA/mirror, or from where config/papers.yaml downloads to."""
+    data = os.environ.get("FEWGENES_DATA")
+    folder = (Path(data, "mirror") if data else ROOT / "downloads") / name
+    entry = read_yaml(ROOT / "resources/studies.yaml")[name]
+    return load_study(name, entry, {file: str(folder / file) for file in entry["files"]})
+
+
+def cohort_of(values: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Cohort:
+    (n, genes), names = values.shape, np.char.add("s", np.arange(len(y)).astype(str))
+    ids = np.char.add("g", np.arange(genes).astype(str))
+    labels, patients = np.char.add("c", y.astype(str)), names if groups is None else groups.astype(str)
+    return Cohort(values, "log", ids, np.full(genes, ""), names, labels, np.zeros(n, bool), patients, np.full(n, ""))
+
+
+def simulate(n: int, genes: int, classes: int, seed: int = 0) -> Cohort:
+    """Log expression in correlated blocks of 50 genes. Each class has 20 markers, raised by 0.5 to 2 sd."""
+    rng, y = np.random.default_rng(seed), np.arange(n) % classes
+    x = 0.85 * rng.standard_normal((n, genes), dtype=np.float32)
+    x += 0.5 * rng.standard_normal((n, genes // 50 + 1), dtype=np.float32).repeat(50, axis=1)[:, :genes]
+    for k, markers in enumerate(rng.choice(genes, (classes, 20), replace=False)):
+        x[np.ix_(y == k, markers)] += rng.uniform(0.5, 2, 20)
+    x += rng.uniform(5, 11, genes).astype(np.float32)
+    return cohort_of(x, y)
+
+
+def load(name: str) -> Cohort:
+    return simulate(*SIMULATED[name]) if name in SIMULATED else study(name)
+
+
+def write(cohort: Cohort, folder: Path) -> None:
+    """matrix.tsv, with three decimals, and samples.tsv."""
+    row = "%s" + "\t%.3f" * len(cohort.samples) + "\n"
+    with (folder / "matrix.tsv").open("w") as stream:
+        stream.write("\t".join(["gene", *cohort.samples]) + "\n")
+        stream.writelines(
+            row % (gene, *values.tolist()) for gene, values in zip(cohort.genes, cohort.values.T, strict=True)
+        )
+    pd.DataFrame({"sample": cohort.samples, "label": cohort.labels}).to_csv(
+        folder / "samples.tsv", sep="\t", index=False
+    )

@@ -1,0 +1,121 @@
+"""Scoring panels, the GA and exact search, beside their peers."""
+
+from collections.abc import Iterator
+from math import comb
+from typing import Any
+
+import numpy as np
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC, _libsvm
+
+from cohorts import load
+from fewgenes import GeneticSVM, score_panels
+from fewgenes.methods.exact import exact_search
+from fewgenes.methods.folds import Split
+from fewgenes.methods.svm import PanelScorer
+from fewgenes.papers.protocols import PaperProtocol
+from timing import row, timed
+
+Rows = Iterator[list[str]]
+SVM = OneVsRestClassifier(SVC(C=100, gamma=0.01))
+GENERATIONS = 100
+
+
+def candidates(name: str, folds: int = 5) -> tuple[np.ndarray, np.ndarray, list[Split]]:
+    """z-scores of the Gini top 50, class codes, and stratified folds or, with 0, the study's own split."""
+    paper = PaperProtocol.of(load(name), {}, seed=0)
+    x = np.ascontiguousarray(paper.z[:, paper.top("gini", 50)])
+    return (
+        x,
+        paper.y,
+        list(StratifiedKFold(folds, shuffle=True, random_state=0).split(x, paper.y)) if folds else paper.splits,
+    )
+
+
+def loop(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> int:
+    return sum((SVM.fit(x[train], y[train]).predict(x[test]) == y[test]).sum() for train, test in splits)
+
+
+def libsvm(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> None:
+    """scikit-learn's binding, called directly on one kernel matrix that all folds and classes share."""
+    _libsvm.set_verbosity_wrap(0)
+    kernel = rbf_kernel(x, gamma=0.01)
+    for train, test in splits:
+        within, across = kernel[np.ix_(train, train)], kernel[np.ix_(test, train)]
+        for k in range(y.max() + 1):
+            support, _, _, weights, intercept, *_ = _libsvm.fit(
+                within, 1.0 * (y[train] == k), kernel="precomputed", C=100
+            )
+            _ = across[:, support] @ weights[0] + intercept
+
+
+def scoring(name: str, folds: int, count: int, sample: int, target: float) -> Rows:
+    x, y, splits = candidates(name, folds)
+    rng = np.random.default_rng(0)
+    panels = rng.permutation(np.unique(rng.random((count, 50)).argsort(1) < rng.integers(3, 26, (count, 1)), axis=0))
+    ours = timed(lambda: score_panels(x, y, panels, splits), per=len(panels))
+    few = panels[:sample]
+    theirs = timed(lambda: [loop(x[:, panel], y, splits) for panel in few], 1, per=sample)
+    work = f"`score_panels`, a panel: {name}, {f'{folds} folds' if folds else 'one split'}"
+    same = (ours.result[:sample] == theirs.result).sum()
+    yield row(
+        work, ours, "scikit-learn loop", theirs, target, f"peer on {sample} of {len(panels):,}; same count on {same}"
+    )
+    if len(y) >= 1000:
+        theirs = timed(lambda: [libsvm(x[:, panel], y, splits) for panel in few], 1, per=sample)
+        yield row(work, ours, "libsvm, precomputed kernel", theirs, 3 * (len(y) == 1000))
+
+
+def _genetic_opt(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> Any:
+    from sklearn_genetic import GAFeatureSelectionCV
+
+    settings = {"population_size": 50, "generations": GENERATIONS, "scoring": "accuracy", "verbose": False}
+    return GAFeatureSelectionCV(SVM, cv=splits, n_jobs=1, **settings).fit(x, y).support_
+
+
+def _genetic(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> Any:
+    from genetic_selection import GeneticSelectionCV
+
+    settings = {"crossover_proba": 0.98, "mutation_proba": 1.0, "mutation_independent_proba": 0.02, "caching": True}
+    return (
+        GeneticSelectionCV(SVM, splits, "accuracy", n_population=50, n_generations=GENERATIONS, **settings)
+        .fit(x, y)
+        .support_
+    )
+
+
+def genetic() -> Rows:
+    x, y, splits = candidates("srbct", folds=0)
+    ours = timed(lambda: GeneticSVM(50, GENERATIONS, splits, random_state=0).fit(x, y).get_support())
+    for name, peer in {"sklearn-genetic-opt": _genetic_opt, "sklearn-genetic": _genetic}.items():
+        theirs = timed(lambda peer=peer: peer(x, y, splits), 1)
+        found = [
+            f"{loop(x[:, panel], y, splits)}/20 with {panel.sum()} genes" for panel in (ours.result, theirs.result)
+        ]
+        note = f"search scores: ours {found[0]}, theirs {found[1]}"
+        yield row(f"`GeneticSVM.fit`: srbct, 50 x {GENERATIONS} generations", ours, name, theirs, 300, note)
+
+
+def exact(folds: int) -> Rows:
+    from mlxtend.feature_selection import ExhaustiveFeatureSelector
+
+    x, y, splits = candidates("srbct", folds)
+    ours = timed(lambda: exact_search(PanelScorer(x, y, splits, 100, 0.01), 3), per=comb(50, 3))
+    selector = ExhaustiveFeatureSelector(SVM, 3, 3, print_progress=False, cv=splits)
+    theirs = timed(lambda: selector.fit(x[:, ::5], y), 1, per=comb(10, 3))
+    work = f"exact search, a triple: srbct, {f'{folds} folds' if folds else 'one split'}"
+    yield row(work, ours, "mlxtend", theirs, 1000, "peer on 120 of 19,600")
+
+
+def two_cores() -> Rows:
+    x, y, splits = candidates("srbct")
+    searches = {
+        "GA, 10 runs": lambda threads: GeneticSVM(cv=splits, random_state=0, runs=10, n_jobs=threads).fit(x, y),
+        "GA, one run": lambda threads: GeneticSVM(cv=splits, random_state=0, n_jobs=threads).fit(x, y),
+        "exact search to size 4": lambda threads: exact_search(PanelScorer(x, y, splits, 100, 0.01), 4, threads),
+    }
+    for name, search in searches.items():
+        two, one = (timed(lambda search=search, threads=threads: search(threads), 2) for threads in (2, 1))
+        yield row(f"{name} on two cores: srbct, 5 folds", two, "itself on one", one, 1.8)

@@ -1,0 +1,53 @@
+"""Rankers and the panel classifier, beside their peers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_selection import RFE
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from cohorts import load
+from fewgenes import PanelClassifier
+from fewgenes.methods.normalise import fit_normaliser
+from fewgenes.methods.rankers import split_measures
+from fewgenes.papers.protocols import AS_PUBLISHED
+from timing import row, timed
+
+
+def z_scores(name: str) -> tuple[np.ndarray, np.ndarray]:
+    cohort = load(name)
+    z = fit_normaliser(cohort.values, cohort.scale, AS_PUBLISHED | {"log": True})[1]
+    return z, np.unique(cohort.labels, return_inverse=True)[1]
+
+
+def ranking(name: str) -> Iterator[list[str]]:
+    x, y = z_scores(name)
+    ours = timed(lambda: split_measures(x, y), per=x.shape[1])
+    theirs = timed(
+        lambda: [DecisionTreeClassifier(max_depth=1).fit(x[:, [gene]], y) for gene in range(500)], 2, per=500
+    )
+    yield row(
+        f"six split measures, a gene: {name}", ours, "scikit-learn stump, one measure", theirs, 100, "peer on 500 genes"
+    )
+
+
+def panel(name: str) -> Iterator[list[str]]:
+    from abess import MultinomialRegression
+    from mrmr import mrmr_classif
+
+    x, y = z_scores(name)
+    ours = timed(lambda: PanelClassifier(n_genes=10, random_state=0).fit(x, y), 3 if x.size > 1e7 else 10)
+    auto = timed(lambda: PanelClassifier(random_state=0).fit(x, y), 1 if x.size > 1e7 else 5)
+    peers = {
+        "abess": lambda: MultinomialRegression(support_size=[10], alpha=[0.01]).fit(x, y),
+        "mrmr-selection": lambda: mrmr_classif(pd.DataFrame(x), pd.Series(y), K=10, n_jobs=1, show_progress=False),
+        "SVM-RFE": lambda: RFE(SVC(kernel="linear"), n_features_to_select=10, step=0.3).fit(x, y),
+    }
+    peers = peers if x.size < 1e7 else {"abess": peers["abess"]}
+    times = {peer: timed(fit, 3 if peer != "mrmr-selection" and x.size < 1e6 else 1) for peer, fit in peers.items()}
+    fastest = min(times, key=lambda peer: times[peer].seconds)
+    note = "the fastest of three peers" if len(peers) > 1 else "the other peers take minutes, and were not run"
+    yield row(f"`PanelClassifier(n_genes=10).fit`: {name}", ours, fastest, times[fastest], 5, note)
+    yield row(f"`PanelClassifier().fit`, size chosen: {name}", auto)
