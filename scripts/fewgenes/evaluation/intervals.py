@@ -82,14 +82,16 @@ def paired_difference(
 
     The variance is that of one repeat's paired differences within classes, plus two imagined disagreements,
     so that methods that always agree are not declared equal. The luck of the cohort cancels between methods
-    that are equally unstable, and the rest is added.
+    that are equally unstable, and the rest is added. One repeat cannot show that, so gets a flat allowance.
     """
     weights = _weights(y, balanced=True)
     differences = np.subtract(a, b, dtype=float)
     estimate, n = _mean(differences, weights), _patients(weights, groups)
     deviations = differences - _class_totals(differences, y) / np.bincount(y)[y]
     variance = np.average((deviations**2).mean(0), weights=weights**2) + 2 / n
-    if folds is not None:
+    if folds is not None and len(a) == 1:
+        variance *= LEAST_INFLATION
+    elif folds is not None:
         luck = _training_variance(a, weights) ** 0.5 - _training_variance(b, weights) ** 0.5
         variance += MOST_INFLATION * luck**2
     half = Z * float(variance / n) ** 0.5
