@@ -1,7 +1,7 @@
 """95% intervals for the expected accuracy of a whole procedure, from its held-out calls.
 
 A cohort that happens to hide a marker hides it from every fold, so a cross-validated accuracy varies more
-between cohorts than a binomial does. benchmarks/coverage.py measures what the allowance for that achieves.
+between cohorts than a binomial does. benchmarks/interval_coverage.py measures what the allowance for that achieves.
 """
 
 from dataclasses import dataclass
