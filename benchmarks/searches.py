@@ -1,12 +1,14 @@
 """Scoring panels, the GA and exact search, beside their peers."""
 
+import sys
 from collections.abc import Iterator
 from math import comb
 from typing import Any
 
+import joblib
 import numpy as np
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC, _libsvm
 
@@ -76,7 +78,11 @@ def _genetic_opt(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> Any:
 
 
 def _genetic(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> Any:
-    from genetic_selection import GeneticSelectionCV
+    # Its last release uses a module and an argument that scikit-learn has since dropped.
+    sys.modules["sklearn.utils._joblib"] = joblib
+    from genetic_selection import GeneticSelectionCV, gscv
+
+    gscv.cross_val_score = lambda fit_params, **arguments: cross_val_score(**arguments)
 
     settings = {"crossover_proba": 0.98, "mutation_proba": 1.0, "mutation_independent_proba": 0.02, "caching": True}
     return (

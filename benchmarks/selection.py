@@ -19,7 +19,7 @@ from timing import row, timed
 def z_scores(name: str) -> tuple[np.ndarray, np.ndarray]:
     cohort = load(name)
     z = fit_normaliser(cohort.values, cohort.scale, AS_PUBLISHED | {"log": True})[1]
-    return z, np.unique(cohort.labels, return_inverse=True)[1]
+    return z.compress(z.any(0), axis=1), np.unique(cohort.labels, return_inverse=True)[1]
 
 
 def ranking(name: str) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ dependencies:
   - numpy=2.4.6
   - openpyxl=3.1.5
   - pandas=3.0.6
+  - polars=1.44.2
   - rdata=1.1.0
   - scikit-learn=1.9.1
   - scipy=1.17.1

@@ -13,7 +13,8 @@ from fewgenes.inputs.numbers import find_decimal, parse_cell, parse_plain
 from fewgenes.inputs.rows import Rows, padded
 from fewgenes.inputs.text import Line
 
-BLOCK_VALUES = 1_000_000
+BLOCK_VALUES = 150_000
+"""Parsed at a time. Larger blocks leave the processor's cache, and need fresh memory each."""
 
 Texts = dict[str, list[str]]
 """Named columns of text, of one length."""

@@ -1,13 +1,11 @@
 """Cells as numbers, with either decimal mark."""
 
-import csv
-import io
 import re
 import unicodedata
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
+import polars as pl
 
 from fewgenes.errors import InputError
 from fewgenes.inputs.rows import QUOTED_SEPARATOR
@@ -61,35 +59,26 @@ def parse_cell(cell: str, decimal: str) -> float | None:
 def parse_plain(rows: list[str], size: int, separator: str, decimal: str) -> np.ndarray | None:
     """The `size` cells of `rows` in one flat array, or None if any needs `parse_cell`.
 
-    pandas is given the cells as one long column. That spares it the work that it does for each column, and
+    polars is given the cells as one long column. That spares it the work that it does for each column, and
     takes the same time whichever way a matrix is turned.
     """
     text = separator.join([*rows, ""])
+    if decimal == "," and "." in text:  # polars would take a point that sets off thousands for a decimal mark too.
+        return None
     if QUOTED_SEPARATOR in text or separator == decimal:
         text, separator = text.replace(separator, "\n").replace(QUOTED_SEPARATOR, separator), "\n"
-    content = text.encode()
-    if decimal not in text and not content.translate(None, f"0123456789{separator}".encode()):
-        with suppress(ValueError):  # Counts, for which NumPy is twice as fast.
-            counts = np.fromstring(content, np.int64, sep=separator)
-            if counts.size == size:
-                return counts.astype(np.float32)
-    # Looking out for missing values costs a tenth more, and finding one unprepared costs a second attempt.
-    expected = any(sign in text for sign in "Nn?") or 2 * separator in text[:100_000]
-    for missing in (None, _NO_VALUE)[expected:]:
-        with suppress(ValueError), np.errstate(over="ignore"):
-            column = pd.read_csv(
-                io.BytesIO(content),
-                sep="\0",
-                lineterminator=separator,
-                header=None,
-                names=["value"],
-                dtype=np.float32,
-                decimal=decimal,
-                quoting=csv.QUOTE_NONE,
-                skip_blank_lines=False,
-                na_filter=bool(missing),
-                na_values=missing,
-                keep_default_na=False,
-            )
-            return column["value"].to_numpy() if len(column) == size else None
+    # Looking out for missing values is slower, so it waits for a first attempt to fail.
+    for missing in (None, list(_NO_VALUE)):
+        with suppress(pl.exceptions.PolarsError):
+            column = pl.read_csv(
+                text.encode(),
+                separator="\0",
+                eol_char=separator,
+                has_header=False,
+                schema={"value": pl.Float32},
+                decimal_comma=decimal == ",",
+                quote_char=None,
+                null_values=missing,
+            )["value"]
+            return column.to_numpy() if len(column) == size else None
     return None
