@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from math import comb
 from typing import Any
 
@@ -115,13 +116,16 @@ def exact(folds: int) -> Rows:
     yield row(work, ours, "mlxtend", theirs, 1000, "peer on 120 of 19,600")
 
 
-def two_cores() -> Rows:
-    x, y, splits = candidates("srbct")
+def two_cores(name: str, generations: int, size: int) -> Rows:
+    x, y, splits = candidates(name)
+    ga = partial(GeneticSVM, 50, generations, splits, random_state=0)
     searches = {
-        "GA, 10 runs": lambda threads: GeneticSVM(cv=splits, random_state=0, runs=10, n_jobs=threads).fit(x, y),
-        "GA, one run": lambda threads: GeneticSVM(cv=splits, random_state=0, n_jobs=threads).fit(x, y),
-        "exact search to size 4": lambda threads: exact_search(PanelScorer(x, y, splits, 100, 0.01), 4, threads),
+        "GA, 10 runs": lambda threads: ga(runs=10, n_jobs=threads).fit(x, y),
+        "GA, one run": lambda threads: ga(n_jobs=threads).fit(x, y),
+        f"exact search to size {size}": lambda threads: exact_search(
+            PanelScorer(x, y, splits, 100, 0.01), size, threads
+        ),
     }
-    for name, search in searches.items():
-        two, one = (timed(lambda search=search, threads=threads: search(threads), 2) for threads in (2, 1))
-        yield row(f"{name} on two cores: srbct, 5 folds", two, "itself on one", one, 1.8)
+    for title, search in searches.items():
+        two, one = (timed(partial(search, threads), 2) for threads in (2, 1))
+        yield row(f"{title} on two cores: {name}, 5 folds", two, "itself on one", one, 1.8)

@@ -45,9 +45,13 @@ def panel(name: str) -> Iterator[list[str]]:
         "mrmr-selection": lambda: mrmr_classif(pd.DataFrame(x), pd.Series(y), K=10, n_jobs=1, show_progress=False),
         "SVM-RFE": lambda: RFE(SVC(kernel="linear"), n_features_to_select=10, step=0.3).fit(x, y),
     }
-    peers = peers if x.size < 1e7 else {"abess": peers["abess"]}
-    times = {peer: timed(fit, 3 if peer != "mrmr-selection" and x.size < 1e6 else 1) for peer, fit in peers.items()}
-    fastest = min(times, key=lambda peer: times[peer].seconds)
-    note = "the fastest of three peers" if len(peers) > 1 else "the other peers take minutes, and were not run"
-    yield row(f"`PanelClassifier(n_genes=10).fit`: {name}", ours, fastest, times[fastest], 5, note)
+    work = f"`PanelClassifier(n_genes=10).fit`: {name}"
+    if y.max() >= 20:
+        yield row(work, ours, note="abess runs out of memory")
+    else:
+        peers = peers if x.size < 1e7 else {"abess": peers["abess"]}
+        times = {peer: timed(fit, 3 if peer != "mrmr-selection" and x.size < 1e6 else 1) for peer, fit in peers.items()}
+        fastest = min(times, key=lambda peer: times[peer].seconds)
+        note = "the fastest of three peers" if len(peers) > 1 else "the only peer run"
+        yield row(work, ours, fastest, times[fastest], 5, note)
     yield row(f"`PanelClassifier().fit`, size chosen: {name}", auto)

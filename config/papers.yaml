@@ -7,3 +7,5 @@ papers:
     gcm: {top: 100, generations: 200}
 ga_svm:
   runs: 10
+exact:
+  max_size: 3

@@ -5,12 +5,14 @@ import sys
 sys.path.insert(0, snakemake.params.library)
 
 from fewgenes.cohort import Cohort
+from fewgenes.evaluation.plan import largest_subset
 from fewgenes.files import write_table
 from fewgenes.log import log_to
 from fewgenes.papers.protocols import PaperProtocol
 
 log_to(snakemake.log[0])
-protocol = PaperProtocol.of(Cohort.load(snakemake.input.cohort), snakemake.params.settings, snakemake.params.seed)
-table = protocol.exact(snakemake.params.max_size, snakemake.threads)
+cohort = Cohort.load(snakemake.input.cohort)
+protocol = PaperProtocol.of(cohort, snakemake.params.settings, snakemake.params.seed)
+table = protocol.exact(largest_subset(snakemake.params.max_size, cohort), snakemake.threads)
 table.insert(0, "dataset", snakemake.wildcards.study)
 write_table(table, snakemake.output[0])

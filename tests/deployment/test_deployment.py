@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 import tomllib
+from contextlib import suppress
 
 import pandas as pd
 import psutil
@@ -106,13 +107,17 @@ def resume(folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_a_run_killed_at_a_random_moment_resumes_to_the_same_tables(reference, work, seed):
-    stamps = [path.stat().st_mtime for path in reference.rglob("*")]
     with (work / "killed.log").open("w") as log:
         victim = psutil.Popen([sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile"], cwd=work, stderr=log)
-    time.sleep(random.Random(seed).uniform(1, 0.8 * (max(stamps) - min(stamps))))
+    luck = random.Random(seed)
+    jobs = luck.randrange(27)
+    while (work / "killed.log").read_text().count("Finished jobid") < jobs and victim.poll() is None:
+        time.sleep(0.05)
+    time.sleep(luck.uniform(0, 2))
     victim.suspend()
     for process in [*victim.children(recursive=True), victim]:
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     assert victim.wait() == -signal.SIGKILL
     done = len(re.findall("^Finished jobid", (work / "killed.log").read_text(), re.M))
     total = int(re.search(r"^total +(\d+)", run("fewgenes", "run", "-n", "-F", "--nolock", cwd=work).stdout, re.M)[1])

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from fewgenes.files import read_json
+from fewgenes.methods.registry import METHODS
 from support import QUICK, as_cohort, classes_apart, run, write_cohort, write_config
 
 
@@ -77,6 +78,16 @@ def test_noise_is_not_presented_as_a_finding(browser, tmp_path):
     page = opened(browser, tmp_path / "results/d/report.html")
     assert "No signal" in page.inner_text("h1") and "No signal" in done.stderr
     assert not set(read_json(tmp_path / "results/d/summary.json")["genes"]) & set(page.inner_text("main").split())
+
+
+@pytest.mark.parametrize("primary", ["dense", "majority"])
+def test_a_model_of_all_genes_or_of_none_gets_a_page_too(browser, tmp_path, primary):
+    dataset = write_cohort(tmp_path, as_cohort(*classes_apart(30, 1200, 2, shift=30)))
+    write_config(tmp_path, {"datasets": {"d": dataset}, "primary": primary, "compare": [], "permutation": {"count": 0}})
+    run("fewgenes", "run", "--cores", 2, cwd=tmp_path)
+    summary = read_json(tmp_path / "results/d/summary.json")
+    assert (len(summary["genes"]), summary["permutation_p"]) == ({"dense": 1200, "majority": 0}[primary], None)
+    assert METHODS[primary].title in opened(browser, tmp_path / "results/d/report.html").inner_text("blockquote")
 
 
 def test_snakemakes_report_has_every_figure_with_its_caption_and_category(project, tmp_path):

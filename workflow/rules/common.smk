@@ -1,56 +1,11 @@
-import re
+# The rules' input, params and resource functions.
 
-import snakemake as snakemake_package
-from snakemake.utils import update_config
+import time
 
-from fewgenes.config import read_yaml, resolve_config
-from fewgenes.errors import InputError
 from fewgenes.files import read_json
-from fewgenes.methods.registry import METHODS
-from fewgenes.report.contents import dataset_figures, papers_figures
 from fewgenes.report.headline import headline
 
-# `--configfile` is merged into `configfile:`, so that directive would drag the example into every run.
-if not config.keys() & {"datasets", "papers"}:
-    own = Path("config/config.yaml")
-    given = dict(config)
-    update_config(config, snakemake_package.common.configfile.load_configfile(own if own.exists() else ROOT / own))
-    update_config(config, given)
-try:
-    SETTINGS = resolve_config(config, ROOT)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
-
-DATASETS = SETTINGS["datasets"]
-PAPERS = SETTINGS.get("papers")
-STUDIES, MEASURES = [], []
-if PAPERS:
-    STUDIES = PAPERS["studies"]
-    MEASURES = list(dict.fromkeys([*PAPERS["measures"], SETTINGS["ga_svm"]["measure"]]))
-PUBLISHED = read_yaml(ROOT / "resources/published.yaml")
-CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
-PRIMARY = SETTINGS["primary"]
-COMPARED = list(dict.fromkeys([PRIMARY, *SETTINGS["compare"]]))
-REDUCTIONS = [name for name in COMPARED if METHODS[name].section == "components"]
-EXACT = "ga_svm" in COMPARED and SETTINGS["exact"]["max_size"] > 0
-FIGURES = dataset_figures(
-    sizes=PRIMARY == "panel",
-    permutations=SETTINGS["permutation"]["count"] != 0,
-    components=bool(REDUCTIONS),
-    ga_svm="ga_svm" in COMPARED,
-)
-PAPERS_FIGURES = papers_figures(STUDIES)
-
-
-wildcard_constraints:
-    dataset="|".join(map(re.escape, DATASETS)) or "(?!)",
-    cohort="[^/]+",
-    study="|".join(map(re.escape, CATALOGUE)),
-    method="|".join(METHODS),
-    measure="[a-z_0-9]+",
-    job=r"\d+",
-    jobs=r"\d+",
-    top=r"\d+",
+STARTED = time.time()
 
 
 def method_settings(method):
@@ -170,10 +125,9 @@ def minutes(base, per_100_mb):
 
 
 def print_headlines():
-    for dataset in DATASETS:
-        summary, report = (Path("results", dataset, name) for name in ("summary.json", "report.html"))
-        # A partial run, such as `check`, can leave an older report in place.
-        if report.exists() and report.stat().st_mtime >= report.with_name("check.json").stat().st_mtime:
-            print(f"\n{dataset}: {headline(read_json(summary))}\nReport: {report}", file=sys.stderr)
-    if PAPERS and Path("results/papers/report.html").exists():
-        print("\nBoth papers: results/papers/report.html", file=sys.stderr)
+    """For each report that this run wrote."""
+    for name in [*DATASETS, "papers"]:
+        page = Path("results", name, "report.html")
+        if page.exists() and page.stat().st_mtime >= STARTED:
+            text = headline(read_json(page.with_name("summary.json"))) if name in DATASETS else "reproduced."
+            print(f"\n{name}: {text}\nReport: {page}", file=sys.stderr)

@@ -3,7 +3,6 @@
 
 import hashlib
 import io
-import shutil
 import sys
 import tarfile
 import tempfile

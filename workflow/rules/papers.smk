@@ -114,7 +114,7 @@ rule papers_exact:
     params:
         library=library("papers"),
         settings=lambda w: study_settings(w.study),
-        max_size=max(1, SETTINGS["exact"]["max_size"]),
+        max_size=SETTINGS["exact"]["max_size"] or 1,
         seed=SETTINGS["seed"],
     script:
         "../../scripts/papers_exact.py"

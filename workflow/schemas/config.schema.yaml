@@ -131,10 +131,9 @@ properties:
     <<: *section
     properties:
       max_size:
-        description: Score every subset of the GA's candidates up to this size. 0 skips the search.
-        type: integer
-        minimum: 0
-        default: 3
+        description: Score every subset of the GA's candidates up to this size. `auto` is 3, or 2 for many classes. 0 skips it.
+        anyOf: [{type: integer, minimum: 0}, const: auto]
+        default: auto
   components:
     <<: *section
     properties:

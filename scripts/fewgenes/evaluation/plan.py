@@ -9,8 +9,9 @@ from fewgenes.seeds import derive_seed
 
 REPEATS = 5
 PERMUTATIONS = 200
+FEW_CLASSES = 8
 REPEATS_RULE = "5 up to 300 samples, 2 up to 1,000, and 1 beyond"
-PERMUTATIONS_RULE = "2 billion ÷ (samples × genes × a fifth of the classes, if over five), kept between 24 and 200"
+PERMUTATIONS_RULE = "12 billion ÷ (samples × genes), less by (classes ÷ 5)² beyond five classes, and from 24 to 200"
 
 
 def count_repeats(setting: int | str, cohort: Cohort) -> int:
@@ -21,8 +22,13 @@ def count_repeats(setting: int | str, cohort: Cohort) -> int:
 
 def count_permutations(setting: int | str, cohort: Cohort) -> int:
     """The least, 24, can still give p = 0.04."""
-    work = cohort.values.size * max(1, len(cohort.classes) / 5)
-    return int(setting) if setting != "auto" else int(np.clip(2e9 / work, 24, PERMUTATIONS))
+    work = cohort.values.size * max(1, len(cohort.classes) / 5) ** 2
+    return int(setting) if setting != "auto" else int(np.clip(12e9 / work, 24, PERMUTATIONS))
+
+
+def largest_subset(setting: int | str, cohort: Cohort) -> int:
+    """For exact search. Triples are 94% of its work, and are far too few genes for many classes."""
+    return int(setting) if setting != "auto" else 3 if len(cohort.classes) <= FEW_CLASSES else 2
 
 
 def draw_folds(cohort: Cohort, n_folds: int, repeats: int, seed: int) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewgenes.kernels.jit import lean_kernel, step
-from fewgenes.kernels.smo import BIG, TOLERANCE, ZERO, Problems, State, choose_panel, restart, solve
+from fewgenes.kernels.smo import BIG, TOLERANCE, TURNS, ZERO, Problems, State, choose_panel, restart, solve
 
 FIRST_TOLERANCE = np.float32(0.25)
 TIGHTEN = np.float32(0.35)
@@ -105,7 +105,7 @@ def count_errors(
 ) -> None:
     """Fill in each panel's wrong calls. A panel is dropped as soon as it has more than `allowed`."""
     n_folds = len(folds.first_problem) - 1
-    together = max(1, 4 * n_folds // max(1, len(problems.bounds)))  # Enough problems to take turns.
+    together = max(1, TURNS * n_folds // max(1, len(problems.bounds)))  # Enough problems to take turns.
     for panel in range(len(panels)):
         size, wrong, start = choose_panel(problems, state, panels[panel]), 0, 0
         while start < n_folds and wrong <= allowed:

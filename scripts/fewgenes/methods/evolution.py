@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from fewgenes.log import progress
 from fewgenes.methods.svm import PanelScorer
 
 TOURNAMENT = 3
@@ -70,7 +71,7 @@ def _evolve(
     panels = _capped(panels, settings.max_genes, rng)
     known: dict[bytes, int] = {}
     history = []
-    for _ in range(settings.generations + 1):
+    for _ in progress(range(settings.generations + 1), "GA, generations"):
         keys = panels.view(f"S{genes}").ravel().tolist()
         new = {key: row for row, key in enumerate(keys) if key not in known}
         known.update(zip(new, count_correct(panels[list(new.values())]).tolist(), strict=True))
@@ -92,7 +93,7 @@ def evolve(scorer: PanelScorer, settings: Evolution, seeds: list[int], threads: 
             count = partial(scorer.count_in_parallel, pool=pool, parts=threads)
             return [_evolve(count, scorer.n_scored, scorer.n_genes, settings, seed) for seed in seeds]
         run = partial(_evolve, scorer.count_correct, scorer.n_scored, scorer.n_genes, settings)
-        return list(pool.map(run, seeds))
+        return [future.result() for future in progress([pool.submit(run, seed) for seed in seeds], "GA, runs")]
 
 
 def fittest(runs: list[Run]) -> Run:

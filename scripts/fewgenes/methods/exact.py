@@ -8,9 +8,11 @@ from math import comb
 import numpy as np
 
 from fewgenes.errors import InputError
+from fewgenes.log import progress
 from fewgenes.methods.svm import PanelScorer
 
 MAX_SUBSETS = 100_000_000
+BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,18 @@ class Optimum:
 
 def _best_of_size(scorer: PanelScorer, size: int, pool: ThreadPoolExecutor, threads: int) -> Optimum:
     subsets = combinations(range(scorer.n_genes), size)
-    best = 0
+    best, searched = 0, comb(scorer.n_genes, size)
     winners: list[np.ndarray] = []
-    batch = 16  # Small at first, so that there is soon a best score to drop subsets against.
-    while len(rows := np.fromiter(chain.from_iterable(islice(subsets, batch)), np.intp).reshape(-1, size)):
+    # The first batches are small, so that there is soon a best score to drop subsets against.
+    for batch in chain([16, 64, 256], progress([BATCH] * (searched // BATCH + 1), f"subsets of {size}, batches")):
+        rows = np.fromiter(chain.from_iterable(islice(subsets, batch)), np.intp).reshape(-1, size)
         masks = np.zeros((len(rows), scorer.n_genes), dtype=bool)
         np.put_along_axis(masks, rows, True, axis=1)
         correct = scorer.count_in_parallel(masks, pool, parts=4 * threads, at_least=best)
-        if correct.max() > best:
+        if correct.max(initial=0) > best:
             best, winners = int(correct.max()), []
         winners.append(rows[correct == best])
-        batch = min(2 * batch, 4096)
-    return Optimum(size, comb(scorer.n_genes, size), best, scorer.n_scored, np.concatenate(winners))
+    return Optimum(size, searched, best, scorer.n_scored, np.concatenate(winners))
 
 
 def exact_search(scorer: PanelScorer, max_size: int, threads: int = 1) -> list[Optimum]:

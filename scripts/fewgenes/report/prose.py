@@ -44,8 +44,12 @@ def scaled_down(summary: Mapping[str, Any], config: Mapping[str, Any]) -> Iterat
         yield f"The folds were drawn {counted(design['repeats'], 'time')}. The rule is {plan.REPEATS_RULE}."
     if config["permutation"]["count"] == "auto" and design["permutations"] < plan.PERMUTATIONS:
         yield f"The labels were shuffled {design['permutations']} times. The rule is {plan.PERMUTATIONS_RULE}."
-    if "ga_svm" in (config["primary"], *config["compare"]) and summary["samples"] > most:
+    if "ga_svm" not in (config["primary"], *config["compare"]):
+        return
+    if summary["samples"] > most:
         yield f"GA-SVM and exact search scored panels on at most {most} samples, spread evenly over the classes."
+    if config["exact"]["max_size"] == "auto" and len(summary["classes"]) > plan.FEW_CLASSES:
+        yield f"Exact search stopped at pairs. The rule is triples up to {plan.FEW_CLASSES} classes."
 
 
 def _preprocessing(model: Model) -> str:
