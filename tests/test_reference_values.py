@@ -65,8 +65,8 @@ def test_the_best_of_ten_runs_is_as_small_as_the_papers(mirror, name, most):
 
 
 def test_the_papers_protocol_finds_panels_in_noise(mirror):
-    noise = shuffled(study(mirror, "leukemia"), seed=1)
-    assert PaperProtocol.of(noise, CONFIG["ga_svm"], seed=0).search(seed=0, threads=1)["correct"][0] >= 31
+    shuffles = [PaperProtocol.of(shuffled(study(mirror, "leukemia"), seed), CONFIG["ga_svm"], 0) for seed in range(5)]
+    assert np.median([noise.search(seed=0, threads=1)["correct"][0] for noise in shuffles]) >= 32
 
 
 @pytest.mark.parametrize("name", ["leukemia", "srbct", "lymphoma"])

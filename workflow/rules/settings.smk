@@ -3,6 +3,7 @@
 import re
 
 import snakemake as snakemake_package
+from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
 from fewgenes.config import read_yaml, resolve_config
@@ -11,13 +12,13 @@ from fewgenes.methods.registry import METHODS
 from fewgenes.report.contents import dataset_figures, papers_figures
 
 # `--configfile` is merged into `configfile:`, so that directive would drag the example into every run.
+merged = {}
 if not config.keys() & {"datasets", "papers"}:
     own = Path("config/config.yaml")
-    given = dict(config)
-    update_config(config, snakemake_package.common.configfile.load_configfile(own if own.exists() else ROOT / own))
-    update_config(config, given)
+    merged = load_configfile(own if own.exists() else ROOT / own)
+update_config(merged, config)
 try:
-    SETTINGS = resolve_config(config, ROOT)
+    SETTINGS = resolve_config(merged, ROOT)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 

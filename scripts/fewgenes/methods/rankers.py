@@ -45,19 +45,14 @@ def split_measures(x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
 def _class_moments(x: np.ndarray, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, int]]:
     """Each class's means, variances and size.
 
-    A variance is at least a thousandth of the gene's overall variance, or a gene that one class has at a
-    detection floor would score infinity. A class of one sample takes the overall variance.
+    A class whose values are all equal, as at a detection floor, would score infinity, and takes a thousandth of
+    the gene's overall variance. A class of one sample takes all of it.
     """
-    overall = x.var(0, ddof=1)
-    parts = (x[y == k] for k in np.unique(y))
-    return [
-        (
-            part.mean(0),
-            np.maximum(part.var(0, ddof=1), overall / 1000) if len(part) > 1 else overall,
-            len(part),
-        )
-        for part in parts
-    ]
+    overall, moments = x.var(0, ddof=1), []
+    for part in (x[y == k] for k in np.unique(y)):
+        variance = np.where(np.ptp(part, axis=0) > 0, part.var(0, ddof=1), overall / 1000) if len(part) > 1 else overall
+        moments.append((part.mean(0), variance, len(part)))
+    return moments
 
 
 def bhattacharyya(x: np.ndarray, y: np.ndarray) -> np.ndarray:
