@@ -19,14 +19,18 @@ def score_external(model: Model, cohort: Cohort, align: str = "sample") -> tuple
     try:
         found = predict(model, cohort, align)
     except InputError as refusal:
-        return NO_CALLS, {"warnings": [str(refusal)], "metrics": None}
+        return NO_CALLS, {"called": 0, "warnings": [str(refusal)], "metrics": None}
     table = found.table.copy()
     table.insert(1, "label", cohort.labels)
     scored = table[~found.is_duplicate & (cohort.labels != "")]
     groups = pd.Series(cohort.groups, cohort.samples)
     metrics = HeldOut.from_table(scored, model.classes, groups).metrics() if len(scored) else None
     correct = int((scored["label"] == scored["prediction"]).sum())
-    return table, {"warnings": found.warnings, "metrics": metrics and {"correct": correct, **metrics}}
+    return table, {
+        "called": len(table),
+        "warnings": found.warnings,
+        "metrics": metrics and {"correct": correct, **metrics},
+    }
 
 
 def score_cohorts(

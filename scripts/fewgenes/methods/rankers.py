@@ -45,12 +45,12 @@ def split_measures(x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
 def _class_moments(x: np.ndarray, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, int]]:
     """Each class's means, variances and size.
 
-    A class whose values are all equal, as at a detection floor, would score infinity, and takes a thousandth of
+    A class whose values are all equal, as at a detection floor, would score infinity, and takes a tenth of
     the gene's overall variance. A class of one sample takes all of it.
     """
     overall, moments = x.var(0, ddof=1), []
     for part in (x[y == k] for k in np.unique(y)):
-        variance = np.where(np.ptp(part, axis=0) > 0, part.var(0, ddof=1), overall / 1000) if len(part) > 1 else overall
+        variance = np.where(np.ptp(part, axis=0) > 0, part.var(0, ddof=1), overall / 10) if len(part) > 1 else overall
         moments.append((part.mean(0), variance, len(part)))
     return moments
 

@@ -38,7 +38,12 @@ def headline(summary: Mapping[str, Any]) -> str:
     for name, found in external_results(summary).items():
         metrics = found["metrics"]
         lines.append(
-            f"{name}: " + (f"{metrics['correct']} of {metrics['samples']} correct." if metrics else "not scored.")
+            f"{name}: "
+            + (
+                f"{metrics['correct']} of {metrics['samples']} correct."
+                if metrics
+                else f"{found['called']} called, none scored."
+            )
         )
         lines += [f"  Warning: {warning}" for warning in found["warnings"]]
     return "\n".join(lines)

@@ -15,9 +15,9 @@ def cautions(summary: Mapping[str, Any], check: Mapping[str, Any]) -> Iterator[s
     yield from check["alerts"]
     headline = summary["balanced_accuracy"]
     for name, found in external_results(summary).items():
-        if not found["metrics"]:
-            yield f"{name} could not be scored. {' '.join(found['warnings'])}"
-        elif (score := found["metrics"]["balanced_accuracy"]["estimate"]) < headline["low"]:
+        if not found["called"]:
+            yield f"{name} could not be called. {' '.join(found['warnings'])}"
+        elif found["metrics"] and (score := found["metrics"]["balanced_accuracy"]["estimate"]) < headline["low"]:
             yield f"{name} fell short: its balanced accuracy is {percent(score)}, below the interval above."
         yield from (f"{name}: {text}" for text in found["warnings"] if text.startswith("The scale has shifted"))
     if summary["evidence"] == "none":
