@@ -57,7 +57,7 @@ def project_root(rules_folder):
         archive.seek(0)
         tarfile.open(fileobj=archive).extractall(folder, filter="data")
 
-    return staged(STAGE / commit, unpack)
+    return staged(STAGE / commit, unpack).resolve()
 
 
 @cache
