@@ -41,9 +41,9 @@ def install(tmp_path):
     """Make a new environment that holds these requirements alone, and return its bin folder."""
 
     def make(*requirements):
-        run(sys.executable, "-m", "venv", tmp_path / "env", cwd=tmp_path)
-        run(tmp_path / "env/bin/pip", "install", "-q", *requirements, cwd=tmp_path)
-        return tmp_path / "env/bin"
+        run(sys.executable, "-m", "venv", tmp_path / "my env", cwd=tmp_path)
+        run(tmp_path / "my env/bin/pip", "install", "-q", *requirements, cwd=tmp_path)
+        return tmp_path / "my env/bin"
 
     return make
 

@@ -3,6 +3,7 @@
 
 import hashlib
 import io
+import shlex
 import sys
 import tarfile
 import tempfile
@@ -74,5 +75,15 @@ def library(layer):
     return str(staged(STAGE / hashlib.sha256(repr(contents).encode()).hexdigest()[:16], copy))
 
 
+def shell_safe_python():
+    """Snakemake runs scripts with an unquoted sys.executable, so one with a space in its path needs a link."""
+    if shlex.quote(sys.executable) == sys.executable:
+        return sys.executable
+    name = hashlib.sha256(sys.prefix.encode()).hexdigest()[:16]
+    link = staged(STAGE / f"python-{name}", lambda new: new.symlink_to(sys.prefix))
+    return str(link / Path(sys.executable).relative_to(sys.prefix))
+
+
+sys.executable = shell_safe_python()
 ROOT = project_root(workflow.current_basedir)
 sys.path.insert(0, str(ROOT / "scripts"))
