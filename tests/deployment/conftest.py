@@ -40,10 +40,10 @@ def reference(tmp_path_factory):
 def install(tmp_path):
     """Make a new environment that holds these requirements alone, and return its bin folder."""
 
-    def make(*requirements):
-        run(sys.executable, "-m", "venv", tmp_path / "my env", cwd=tmp_path)
-        run(tmp_path / "my env/bin/pip", "install", "-q", *requirements, cwd=tmp_path)
-        return tmp_path / "my env/bin"
+    def make(*requirements, name="env"):
+        run(sys.executable, "-m", "venv", tmp_path / name, cwd=tmp_path)
+        run(tmp_path / name / "bin/pip", "install", "-q", *requirements, cwd=tmp_path)
+        return tmp_path / name / "bin"
 
     return make
 

@@ -34,7 +34,7 @@ def assert_same_results(results, reference):
 
 def test_from_a_wheel_in_a_path_with_spaces_and_with_a_read_only_home(repository, reference, install, work):
     run("pip", "wheel", "-q", "--no-deps", "--wheel-dir", work.parent, repository, cwd=work)
-    folder = install(*work.parent.glob("fewgenes-*.whl"))
+    folder = install(*work.parent.glob("fewgenes-*.whl"), name="my environment")
     run(folder / "fewgenes", "run", "--cores", 2, cwd=work, **UNWRITABLE_HOME)
     assert_same_results(work / "results/example", reference)
 
