@@ -60,7 +60,7 @@ def methods(results: Results) -> Drawn:
 def confusion(results: Results) -> Drawn:
     counts, classes = np.array(results.summary["confusion"]), results.model.classes
     shares, names = counts / counts.sum(1, keepdims=True), [style.short(name) for name in classes]
-    slanted = sum(map(len, names)) > 3 * len(names) and (len(names) > 6 or max(map(len, names)) > 7)
+    slanted = max(map(len, names)) > (7 if len(names) <= 6 else 2)
     figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     for row, column in np.argwhere(counts >= (0.05 if len(names) <= 16 else np.inf)):
