@@ -32,7 +32,7 @@ def cross_validate_once(procedure: Procedure, cohort: Cohort, n_folds: int, seed
     calls = np.empty_like(cohort.labels)
     for fold in each_fold(draw_folds(cohort, n_folds, 1, seed)):
         fitted = fold.fit(procedure, cohort, seed)
-        calls[fold.held_out] = fitted.classifier.predict(fitted.z_scores(cohort.values[fold.held_out]))
+        calls[fold.held_out] = fitted.predict(cohort.values[fold.held_out])
     return balanced_accuracy(cohort.labels, calls)
 
 

@@ -42,6 +42,9 @@ class Fitted:
         """New samples as the classifier takes them."""
         return self.normaliser.apply(values)[:, self.candidates]
 
+    def predict(self, values: np.ndarray) -> np.ndarray:
+        return self.classifier.predict(self.z_scores(values))
+
 
 @dataclass(frozen=True)
 class Procedure:

@@ -112,7 +112,7 @@ def honest_search(cohort: Cohort, settings: Mapping[str, Any], seed: int, thread
     procedure, panels, correct, total = Procedure("ga_svm", settings, AS_PUBLISHED, threads), [], 0, 0
     for fold, (train, test) in enumerate(progress(scored_splits(cohort, seed), "honest GA-SVM, folds")):
         fitted = procedure.fit(cohort.take(train), derive_seed(seed, fold))
-        correct += (fitted.classifier.predict(fitted.z_scores(cohort.values[test])) == cohort.labels[test]).sum()
+        correct += (fitted.predict(cohort.values[test]) == cohort.labels[test]).sum()
         total += len(test)
         panels.append(fitted.genes)
     panel = gene_numbers(panels[0]) if len(panels) == 1 else ""
