@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from fewgenes.assemble.dataset import load_dataset
 from fewgenes.cohort import Cohort
 from fewgenes.config import read_yaml
-from fewgenes.inputs.studies import load_study
+from fewgenes.readers.studies import Study
+from fewgenes.settings.dataset import Dataset
 
 ROOT = Path(__file__).resolve().parents[1]
 SIMULATED = {
@@ -23,14 +25,13 @@ def study(name: str) -> Cohort:
     data = os.environ.get("FEWGENES_DATA")
     folder = (Path(data, "mirror") if data else ROOT / "downloads") / name
     entry = read_yaml(ROOT / "resources/studies.yaml")[name]
-    return load_study(name, entry, {file: str(folder / file) for file in entry["files"]})
+    return load_dataset(Dataset(study=name), study=Study(name, entry, folder))[0]
 
 
 def cohort_of(values: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Cohort:
-    (n, genes), names = values.shape, np.char.add("s", np.arange(len(y)).astype(str))
-    ids = np.char.add("g", np.arange(genes).astype(str))
-    labels, patients = np.char.add("c", y.astype(str)), names if groups is None else groups.astype(str)
-    return Cohort(values, "log", ids, np.full(genes, ""), names, labels, np.zeros(n, bool), patients, np.full(n, ""))
+    samples, genes = ([f"{kind}{i}" for i in range(count)] for kind, count in zip("sg", values.shape, strict=True))
+    patients = samples if groups is None else groups.astype(str)
+    return Cohort.of(values, samples, genes).with_samples(label=np.char.add("c", y.astype(str)), group=patients)
 
 
 def simulate(n: int, genes: int, classes: int, seed: int = 0) -> Cohort:

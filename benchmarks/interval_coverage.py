@@ -13,7 +13,7 @@ import pandas as pd
 
 from fewgenes import PanelClassifier
 from fewgenes.evaluation.intervals import interval, paired_difference, wilson
-from fewgenes.methods.folds import assign_folds, splits_of
+from fewgenes.learning.folds import assign_folds, splits_of
 
 FOLDS = 5
 FRESH = 300

@@ -12,17 +12,14 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 import pandas as pd
 
-from cohorts import ROOT, cohort_of
+from cohorts import cohort_of
 from fewgenes.config import resolve_config
 from fewgenes.evaluation.metrics import permutation_p
 from fewgenes.evaluation.permutation import cross_validate_once, null_scores
-from fewgenes.methods.pipeline import Procedure
-from fewgenes.methods.registry import METHODS
+from fewgenes.methods.procedure import Procedure
 
-CONFIG = resolve_config({}, ROOT)
-PROCEDURES = {
-    name: Procedure(name, CONFIG.get(method.section, {}), CONFIG["normalise"]) for name, method in METHODS.items()
-}
+CONFIG = resolve_config({})
+PROCEDURES = {method.name: Procedure(method, CONFIG.normalise) for method in CONFIG.compared}
 SHUFFLES = 39
 
 

@@ -15,9 +15,10 @@ from sklearn.svm import SVC, _libsvm
 
 from cohorts import load
 from fewgenes import GeneticSVM, score_panels
-from fewgenes.methods.exact import exact_search
-from fewgenes.methods.folds import Split
-from fewgenes.methods.svm import PanelScorer
+from fewgenes.learning.exact_search import exact_search
+from fewgenes.learning.folds import Split
+from fewgenes.learning.svm import PanelScorer
+from fewgenes.methods.ga_svm import GaSvm
 from fewgenes.papers.protocols import PaperProtocol
 from timing import row, timed
 
@@ -28,7 +29,7 @@ GENERATIONS = 100
 
 def candidates(name: str, folds: int = 5) -> tuple[np.ndarray, np.ndarray, list[Split]]:
     """z-scores of the Gini top 50, class codes, and stratified folds or, with 0, the study's own split."""
-    paper = PaperProtocol.of(load(name), {}, seed=0)
+    paper = PaperProtocol.of(load(name), GaSvm(), seed=0)
     x = np.ascontiguousarray(paper.z[:, paper.top("gini", 50)])
     return (
         x,

@@ -10,16 +10,16 @@ from sklearn.tree import DecisionTreeClassifier
 
 from cohorts import load
 from fewgenes import PanelClassifier
-from fewgenes.methods.normalise import fit_normaliser
-from fewgenes.methods.rankers import split_measures
-from fewgenes.papers.protocols import AS_PUBLISHED
+from fewgenes.learning.preprocessing import normalise
+from fewgenes.learning.rankers import split_measures
+from fewgenes.settings.analysis import Normalise
 from timing import row, timed
 
 
 def z_scores(name: str) -> tuple[np.ndarray, np.ndarray]:
     cohort = load(name)
-    z = fit_normaliser(cohort.values, cohort.scale, AS_PUBLISHED | {"log": True})[1]
-    return z.compress(z.any(0), axis=1), np.unique(cohort.labels, return_inverse=True)[1]
+    z = normalise(cohort, Normalise(), seed=0).cohort.values
+    return z.compress(z.any(0), axis=1), cohort.y
 
 
 def ranking(name: str) -> Iterator[list[str]]:

@@ -9,6 +9,8 @@ dependencies:
   - openpyxl=3.1.5
   - pandas=3.0.6
   - polars=1.44.2
+  - pydantic=2.14.1
+  - pyyaml=6.0.3
   - rdata=1.1.0
   - scikit-learn=1.9.1
   - scipy=1.17.1

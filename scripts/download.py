@@ -4,7 +4,7 @@ import sys
 
 sys.path.insert(0, snakemake.params.library)
 
-from fewgenes.inputs.download import download
+from fewgenes.download import download
 from fewgenes.log import log_to
 
 log_to(snakemake.log[0])

@@ -8,12 +8,12 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.nested import each_fold, evaluate
 from fewgenes.files import read_table, write_table
 from fewgenes.log import log_to
-from fewgenes.methods.pipeline import Procedure
+from fewgenes.methods.procedure import Procedure
 
 log_to(snakemake.log[0])
 params, wildcards = snakemake.params, snakemake.wildcards
-procedure = Procedure(wildcards.method, params.settings, params.normalise, snakemake.threads)
+procedure = Procedure.of(params.procedure, snakemake.threads)
 folds = list(each_fold(read_table(snakemake.input.folds)))[int(wildcards.job) - 1 :: int(wildcards.jobs)]
-found = evaluate(procedure, Cohort.load(snakemake.input.cohort).training, folds, params.seed)
+evaluation = evaluate(procedure, Cohort.load(snakemake.input.cohort).training, folds, params.seed, params.by_size)
 for name, path in snakemake.output.items():
-    write_table(getattr(found, name), path)
+    write_table(getattr(evaluation, name), path)

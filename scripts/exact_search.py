@@ -4,20 +4,19 @@ import sys
 
 sys.path.insert(0, snakemake.params.library)
 
-import numpy as np
-
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.plan import largest_subset
-from fewgenes.evaluation.stages import optimal_panels, optimum_table
 from fewgenes.files import write_table
+from fewgenes.learning.exact_search import exact_search
 from fewgenes.log import log_to
-from fewgenes.methods.exact import exact_search
-from fewgenes.methods.pipeline import make_classifier
+from fewgenes.methods.procedure import Procedure
+from fewgenes.methods.stage_tables import exact_tables
 
 log_to(snakemake.log[0])
-cohort = Cohort.load(snakemake.input[0])
-search = make_classifier("ga_svm", snakemake.params.settings, snakemake.params.seed)
-scorer = search.make_scorer(cohort.values, np.unique(cohort.labels, return_inverse=True)[1], cohort.groups)
-optima = exact_search(scorer, largest_subset(snakemake.params.max_size, cohort), snakemake.threads)
-write_table(optimum_table(optima, len(cohort.genes)), snakemake.output.optima)
-write_table(optimal_panels(optima, cohort.genes), snakemake.output.panels)
+z, procedure = Cohort.load(snakemake.input[0]), Procedure.of(snakemake.params.procedure)
+scorer = procedure.method.estimator(procedure.method_seed(snakemake.params.seed), 1).make_scorer(
+    z.values, z.y, z.groups
+)
+optima = exact_search(scorer, largest_subset(snakemake.params.max_size, z), snakemake.threads)
+for name, table in exact_tables(optima, z.genes).items():
+    write_table(table, snakemake.output[name])

@@ -8,11 +8,12 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.final import fit_final
 from fewgenes.files import write_table
 from fewgenes.log import log_to
-from fewgenes.methods.pipeline import Procedure
+from fewgenes.methods.procedure import Procedure
+from fewgenes.model.storage import save_model
 
 log_to(snakemake.log[0])
 params = snakemake.params
-procedure = Procedure(params.method, params.settings, params.normalise, snakemake.threads)
+procedure = Procedure.of(params.procedure, snakemake.threads)
 model, stand_ins = fit_final(procedure, Cohort.load(snakemake.input.cohort).training, params.seed)
-model.save(snakemake.output.model)
+save_model(model, snakemake.output.model)
 write_table(stand_ins, snakemake.output.stand_ins)

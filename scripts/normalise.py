@@ -4,16 +4,16 @@ import sys
 
 sys.path.insert(0, snakemake.params.library)
 
-from dataclasses import replace
-
 from fewgenes.cohort import Cohort
-from fewgenes.evaluation.stages import gene_table
 from fewgenes.files import write_table
+from fewgenes.learning.preprocessing import normalise
 from fewgenes.log import log_to
-from fewgenes.methods.normalise import normalise_training
+from fewgenes.methods.stage_tables import gene_table
+from fewgenes.settings.analysis import Normalise
 
 log_to(snakemake.log[0])
 training = Cohort.load(snakemake.input.cohort).training
-normaliser, z = normalise_training(training, snakemake.params.normalise, snakemake.params.seed)
-replace(training, values=z, scale="log").save(snakemake.output.cohort)
-write_table(gene_table(training).assign(mean=normaliser.means, sd=normaliser.sds), snakemake.output.constants)
+normalised = normalise(training, Normalise(**snakemake.params.normalise), snakemake.params.seed)
+normalised.cohort.save(snakemake.output.cohort)
+constants = gene_table(training).assign(mean=normalised.z_score.means, sd=normalised.z_score.sds)
+write_table(constants, snakemake.output.constants)

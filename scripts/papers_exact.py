@@ -8,11 +8,12 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.plan import largest_subset
 from fewgenes.files import write_table
 from fewgenes.log import log_to
+from fewgenes.methods.ga_svm import GaSvm
 from fewgenes.papers.protocols import PaperProtocol
 
 log_to(snakemake.log[0])
 cohort = Cohort.load(snakemake.input.cohort)
-protocol = PaperProtocol.of(cohort, snakemake.params.settings, snakemake.params.seed)
+protocol = PaperProtocol.of(cohort, GaSvm(**snakemake.params.settings), snakemake.params.seed)
 table = protocol.exact(largest_subset(snakemake.params.max_size, cohort), snakemake.threads)
 table.insert(0, "dataset", snakemake.wildcards.study)
 write_table(table, snakemake.output[0])

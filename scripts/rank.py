@@ -5,10 +5,10 @@ import sys
 sys.path.insert(0, snakemake.params.library)
 
 from fewgenes.cohort import Cohort
-from fewgenes.evaluation.stages import gene_table
 from fewgenes.files import write_table
+from fewgenes.learning.rankers import rank_genes
 from fewgenes.log import log_to
-from fewgenes.methods.rankers import rank_genes
+from fewgenes.methods.stage_tables import gene_table
 
 log_to(snakemake.log[0])
 cohort = Cohort.load(snakemake.input.cohort)

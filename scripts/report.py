@@ -13,7 +13,7 @@ from fewgenes.report.results import Results
 
 log_to(snakemake.log[0])
 name, files, params = snakemake.wildcards.dataset, snakemake.input, snakemake.params
-record = provenance(params.config, files.sources, params.version)
+record = provenance(params.config, params.sources, params.version)
 checks = list(map(read_json, [files.check, *files.validation]))
 figures = embedded(params.entries, files.figures, params.captions)
 write_json(record, snakemake.output.provenance)

@@ -6,8 +6,8 @@ sys.path.insert(0, snakemake.params.library)
 
 from fewgenes.cohort import Cohort
 from fewgenes.files import read_table
+from fewgenes.learning.rankers import Ranking
 from fewgenes.log import log_to
-from fewgenes.methods.rankers import Ranking
 
 log_to(snakemake.log[0])
 table = read_table(snakemake.input.ranking)

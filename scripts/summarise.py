@@ -5,16 +5,18 @@ import sys
 sys.path.insert(0, snakemake.params.library)
 
 from fewgenes.cohort import Cohort
+from fewgenes.evaluation.scores import External
 from fewgenes.evaluation.summary import summarise
 from fewgenes.evaluation.tables import evaluation_tables
 from fewgenes.files import read_json, read_table, write_json, write_table
 from fewgenes.log import log_to
-from fewgenes.model.model import Model
+from fewgenes.model.storage import load_model
 
 log_to(snakemake.log[0])
-cohort, model = Cohort.load(snakemake.input.cohort).training, Model.load(snakemake.input.model)
+cohort, model = Cohort.load(snakemake.input.cohort).training, load_model(snakemake.input.model)
 parts = (read_table(*snakemake.input[name]) for name in ("predictions", "genes", "sizes", "null"))
 tables = evaluation_tables(cohort, model.method, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
-write_json(summarise(cohort, model, tables, read_json(snakemake.input.external)), snakemake.output.summary)
+summary = summarise(cohort, model, tables, External(**read_json(snakemake.input.external)))
+write_json(summary.model_dump(), snakemake.output.summary)

@@ -12,17 +12,35 @@ import yaml
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
+from fewgenes.assemble import dataset
 from fewgenes.cohort import Cohort
-from fewgenes.config import resolve_config
-from fewgenes.inputs.studies import load_study
-from fewgenes.methods.pipeline import Procedure
-from fewgenes.methods.registry import METHODS
+from fewgenes.config import read_yaml, resolve_config
+from fewgenes.methods.procedure import Procedure
+from fewgenes.readers.studies import Study
+from fewgenes.settings.dataset import Dataset, Source
 
 ROOT = Path(__file__).resolve().parents[1]
+CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
 
 
 def default_config(**changes):
-    return resolve_config({"datasets": {"d": {"expression": "x.tsv"}}, **changes}, ROOT)
+    return resolve_config({"datasets": {"d": {"expression": "x.tsv"}}, **changes}, CATALOGUE)
+
+
+def load_dataset(keys, **options):
+    return dataset.load_dataset(Source(**keys), **options)
+
+
+def load_samples(keys, genes=()):
+    return dataset.load_samples(Source(**keys), genes)
+
+
+def inspect_dataset(keys):
+    return dataset.inspect(Source(**keys))[1]
+
+
+def load_study(folder, name, **keys):
+    return dataset.load_dataset(Dataset(study=name, **keys), study=Study(name, CATALOGUE[name], folder))
 
 
 def classes_apart(n, genes, classes, shift=1.5, seed=0):
@@ -34,24 +52,15 @@ def classes_apart(n, genes, classes, shift=1.5, seed=0):
 
 
 def as_cohort(x, y, groups=None, scale="log"):
-    samples = np.array([f"s{i}" for i in range(len(y))])
-    return Cohort(
-        values=np.ascontiguousarray(x, dtype=np.float32),
-        scale=scale,
-        genes=np.array([f"g{i}" for i in range(x.shape[1])]),
-        descriptions=np.full(x.shape[1], ""),
-        samples=samples,
-        labels=np.array([f"c{label}" for label in y]),
-        is_test=np.zeros(len(y), dtype=bool),
-        groups=samples if groups is None else np.asarray(groups).astype(str),
-        batches=np.full(len(y), ""),
-    )
+    samples, genes = [f"s{i}" for i in range(len(y))], [f"g{i}" for i in range(x.shape[1])]
+    cohort = Cohort.of(np.ascontiguousarray(x, dtype=np.float32), samples, genes, scale)
+    patients = samples if groups is None else np.asarray(groups).astype(str)
+    return cohort.with_samples(label=[f"c{label}" for label in y], group=patients)
 
 
 @cache
 def study(mirror, name):
-    entry = yaml.safe_load((ROOT / "resources/studies.yaml").read_text())[name]
-    return load_study(name, entry, {file: str(mirror / name / file) for file in entry["files"]})
+    return load_study(mirror / name, name)[0]
 
 
 def reference_svm(**options):
@@ -74,7 +83,7 @@ QUICK = {"ga_svm": {"population": 10, "generations": 4, "top": 12}, "components"
 
 def procedure(method, **changes):
     config = default_config(**{**QUICK, **changes})
-    return Procedure(method, config.get(METHODS[method].section, {}), config["normalise"])
+    return Procedure(config.method(method), config.normalise)
 
 
 def run(*command, cwd, ok=True, **environment):

@@ -5,7 +5,6 @@
 It needs Chromium on PATH. A table goes between the comments `<!-- name -->` and `<!-- /name -->` of a page.
 """
 
-import re
 import shutil
 import subprocess
 import sys
@@ -16,23 +15,17 @@ from playwright.sync_api import sync_playwright
 
 from compare import tables_of
 from fewgenes.files import read_table, write_table
-from fewgenes.methods.registry import METHODS
+from fewgenes.methods import METHODS
 from fewgenes.papers.agrawal_bala import KINDS
-from fewgenes.report.headline import counted, percent
+from fewgenes.phrases import counted, percent
+from reference import with_table
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLE, PAPERS, DOCS = ROOT / "results/example", ROOT / "results/papers", ROOT / "docs"
 
 
 def fill(page: Path, name: str, table: pd.DataFrame) -> None:
-    rows = [table.columns, ["---"] * table.shape[1], *table.to_numpy()]
-    text = "".join(f"| {' | '.join(map(str, row))} |\n" for row in rows)
-    filled, count = re.subn(
-        f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", lambda _: text, page.read_text(), flags=re.S
-    )
-    if count != 1:
-        sys.exit(f"{page} has no place for the table {name}")
-    page.write_text(filled)
+    page.write_text(with_table(page.read_text(), name, [table.columns, *table.to_numpy()]))
 
 
 def example_table() -> pd.DataFrame:

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fewgenes.methods.genetic import GeneticSVM
-    from fewgenes.methods.panel import PanelClassifier
-    from fewgenes.methods.svm import score_panels
+    from fewgenes.learning.genetic_svm import GeneticSVM
+    from fewgenes.learning.panel_classifier import PanelClassifier
+    from fewgenes.learning.svm import score_panels
 
 __version__ = "0.1.0"
 __all__ = ["GeneticSVM", "PanelClassifier", "score_panels"]
 
-_HOMES = {"GeneticSVM": "genetic", "PanelClassifier": "panel", "score_panels": "svm"}
+_HOMES = {"GeneticSVM": "genetic_svm", "PanelClassifier": "panel_classifier", "score_panels": "svm"}
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, because most jobs and commands need neither scikit-learn nor numba, which take seconds to load.
     if name not in _HOMES:
         raise AttributeError(f"module 'fewgenes' has no attribute {name!r}")
-    return getattr(import_module(f"fewgenes.methods.{_HOMES[name]}"), name)
+    return getattr(import_module(f"fewgenes.learning.{_HOMES[name]}"), name)

@@ -1,7 +1,8 @@
 """The cohort: what every reader ends in, and every later step starts from."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Literal, Self
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -9,33 +10,82 @@ from fewgenes.files import StrPath, replacing
 
 Scale = Literal["log", "linear", "counts"]
 
-_PER_SAMPLE = ("samples", "labels", "is_test", "groups", "batches")
+
+class Table(dict[str, np.ndarray]):
+    """Named columns of one length. The column `id` has no repeats."""
+
+    def take(self, rows: np.ndarray) -> "Table":
+        return Table({name: column[rows] for name, column in self.items()})
+
+    def having(self, **columns: Any) -> "Table":
+        return Table(self | {name: np.asarray(column) for name, column in columns.items()})
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self["id"].tolist())}
+
+    def find(self, ids: np.ndarray) -> np.ndarray:
+        """The row of each of these ids, or -1."""
+        if ids is self["id"]:
+            return np.arange(len(ids))
+        return np.array([self._rows.get(name, -1) for name in ids.tolist()], dtype=np.intp)
 
 
 @dataclass(frozen=True)
 class Cohort:
-    """Expression values and what is known of each sample and gene. Names are NumPy text arrays."""
+    """Expression values, a table of samples and a table of genes. Any column travels with its rows."""
 
     values: np.ndarray
     """Samples x genes, C-ordered float32, as in the file. NaN is missing."""
     scale: Scale
-    genes: np.ndarray
-    """Unique ids."""
-    descriptions: np.ndarray
-    """A symbol or description a gene, or ''."""
-    samples: np.ndarray
-    """Unique ids."""
-    labels: np.ndarray
-    """A class name a sample, or '' in samples that are only to be classified."""
-    is_test: np.ndarray
-    groups: np.ndarray
-    """The patient, whose samples no fold divides. Exact duplicates share one; otherwise the sample's id."""
-    batches: np.ndarray
-    """A batch name a sample, or ''."""
+    sample_table: Table
+    gene_table: Table
+
+    @classmethod
+    def of(cls, values: np.ndarray, samples: Any, genes: Any, scale: Scale = "log") -> Self:
+        """Training samples without labels, each a patient of its own."""
+        samples, genes, blank = np.asarray(samples, str), np.asarray(genes, str), np.full(len(samples), "")
+        sample_table = Table(id=samples, label=blank, is_test=np.zeros(len(samples), bool), group=samples, batch=blank)
+        return cls(values, scale, sample_table, Table(id=genes, description=np.full(len(genes), "")))
 
     @property
+    def samples(self) -> np.ndarray:
+        return self.sample_table["id"]
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each sample's class, or '' in samples that are only to be classified."""
+        return self.sample_table["label"]
+
+    @property
+    def is_test(self) -> np.ndarray:
+        return self.sample_table["is_test"]
+
+    @property
+    def groups(self) -> np.ndarray:
+        """The patient, whose samples no fold divides. Exact duplicates share one."""
+        return self.sample_table["group"]
+
+    @property
+    def batches(self) -> np.ndarray:
+        return self.sample_table["batch"]
+
+    @property
+    def genes(self) -> np.ndarray:
+        return self.gene_table["id"]
+
+    @property
+    def descriptions(self) -> np.ndarray:
+        return self.gene_table["description"]
+
+    @cached_property
     def classes(self) -> np.ndarray:
         return np.unique(self.labels[self.labels != ""])
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """Each sample's place in `classes`."""
+        return np.searchsorted(self.classes, self.labels)
 
     @property
     def training(self) -> Self:
@@ -45,20 +95,30 @@ class Cohort:
     def test(self) -> Self:
         return self.take(self.is_test)
 
+    def with_samples(self, **columns: Any) -> Self:
+        return replace(self, sample_table=self.sample_table.having(**columns))
+
+    def with_genes(self, **columns: Any) -> Self:
+        return replace(self, gene_table=self.gene_table.having(**columns))
+
     def take(self, rows: np.ndarray) -> Self:
-        """These samples alone."""
-        return replace(self, **{name: getattr(self, name)[rows] for name in ("values", *_PER_SAMPLE)})
+        return replace(self, values=self.values[rows], sample_table=self.sample_table.take(rows))
 
     def take_genes(self, columns: np.ndarray) -> Self:
-        """These genes alone, in the order given."""
-        values = self.values.take(columns, axis=1)
-        return replace(self, values=values, genes=self.genes[columns], descriptions=self.descriptions[columns])
+        return replace(self, values=self.values.take(columns, axis=1), gene_table=self.gene_table.take(columns))
 
     def save(self, path: StrPath) -> None:
+        arrays: dict[str, Any] = {"values": self.values, "scale": self.scale}
+        for kind, table in {"sample": self.sample_table, "gene": self.gene_table}.items():
+            arrays |= {f"{kind}.{name}": column for name, column in table.items()}
         with replacing(path) as partial, partial.open("wb") as stream:
-            np.savez(stream, allow_pickle=False, **{f.name: getattr(self, f.name) for f in fields(self)})
+            np.savez(stream, allow_pickle=False, **arrays)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         with np.load(path) as stored:
-            return cls(**{**stored, "scale": stored["scale"].item()})
+            tables = (
+                Table({key.removeprefix(kind): stored[key] for key in stored if key.startswith(kind)})
+                for kind in ("sample.", "gene.")
+            )
+            return cls(stored["values"], stored["scale"].item(), *tables)

@@ -1,87 +1,96 @@
-"""Check a config against the schema, say plainly what is wrong with it, and fill in the defaults.
+"""The whole config, checked and with its defaults. The Snakefile calls this, so it needs only what Snakemake does."""
 
-The Snakefile calls this, so it uses only what Snakemake itself depends on.
-"""
-
-import json
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from copy import deepcopy
-from difflib import get_close_matches
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, create_model
 
 from fewgenes.errors import InputError
-from fewgenes.methods.registry import METHODS, RANKERS
+from fewgenes.figure_catalogue import COMMON_FIGURES, PERMUTATION_FIGURE, Entry
+from fewgenes.methods import METHODS
+from fewgenes.methods.method import Method
+from fewgenes.phrases import bullets
+from fewgenes.settings import NOT_BOOLEAN, TEXT_KEYS, Count, CountOrAuto, FromTwo, Section, explain, one_of
+from fewgenes.settings.analysis import Exact, Normalise, Permutation
+from fewgenes.settings.dataset import Dataset, Name, StudyName
+from fewgenes.settings.measures import Measure
 
 
 def read_yaml(path: Path) -> Any:
     return yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-def load_schema(root: Path) -> dict[str, Any]:
-    """The config's schema, with the keys of a cohort and the names of methods, rankers and studies put in."""
-    schema = read_yaml(root / "workflow/schemas/config.schema.yaml")
-    cohort = read_yaml(root / "workflow/schemas/dataset.schema.yaml")["properties"]
-    # YAML anchors make each of these one object wherever the schema uses it.
-    parts = schema["$defs"]
-    parts["dataset"]["properties"].update(cohort)
-    parts["validation"]["properties"].update(cohort)
-    parts["method"]["enum"].extend(METHODS)
-    parts["measure"]["enum"].extend(RANKERS)
-    parts["study"]["enum"].extend(read_yaml(root / "resources/studies.yaml"))
-    return schema
+MethodName = Annotated[str, AfterValidator(lambda name: one_of(name, METHODS))]
 
 
-def _typed(value: Any, schema: Mapping[str, Any]) -> Any:
-    """YAML reads 1e-3 as text, and `--config` reads every nested value so. 5.0 is a count too."""
-    if isinstance(value, str) and not Draft202012Validator(schema).is_valid(value):
-        with suppress(ValueError):
-            value = json.loads(value.lower())
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+class Evaluation(Section):
+    folds: FromTwo = 5
+    """Outer folds."""
+    repeats: CountOrAuto = "auto"
+    """How many times the folds are drawn. `auto` is 5, or fewer for a large cohort."""
+    jobs: dict[MethodName, Count] = Field(default={name: it.jobs for name, it in METHODS.items() if it.jobs > 1})
+    """By method, the number of jobs that share its folds. Raise it on a cluster."""
 
 
-def _completed(value: Any, schema: Mapping[str, Any], place: str) -> Any:
-    """A copy with text for keys, and with defaults for the keys that are left out or left empty."""
-    if not isinstance(value, Mapping):
-        return _typed(value, schema)
-    if any(isinstance(key, bool) for key in value):
-        raise InputError(f"In the config, put quotes around yes, no, on, off, true or false in `{place}`.")
-    known = schema.get("properties", {})
-    other = schema["additionalProperties"] if isinstance(schema.get("additionalProperties"), dict) else {}
-    given = {str(key): item for key, item in value.items() if item is not None or key not in known}
-    defaults = {key: deepcopy(rule["default"]) for key, rule in known.items() if "default" in rule}
-    return {
-        key: _completed(item, known.get(key, other), f"{place}.{key}".lstrip("."))
-        for key, item in (defaults | given).items()
-    }
+class Override(Section):
+    top: Count | None = None
+    generations: Count | None = None
 
 
-def _explain(error: ValidationError) -> Iterator[str]:
-    place = ".".join(map(str, error.absolute_path))
-    where = f"under `{place}`" if place else "at the top level"
-    if error.validator == "additionalProperties":
-        known = list(error.schema["properties"])
-        for key in error.instance.keys() - set(known):
-            near = get_close_matches(key.lower(), known, n=1)
-            hint = f"Did you mean `{near[0]}`?" if near else f"The keys there are {', '.join(known)}."
-            yield f"unknown key `{key}` {where}. {hint}"
-    elif "message" in error.schema:
-        yield f"{where}: {error.schema['message'].format(error.instance)}"
-    else:
-        yield f"`{place}`: {error.message}"
+class Papers(Section):
+    studies: Annotated[list[StudyName], AfterValidator(lambda names: list(dict.fromkeys(names)))] = Field(min_length=1)
+    """The studies to run. Sun et al. is reproduced if they include `leukemia`."""
+    overrides: dict[StudyName, Override] = Field(default={})
+    """By study, its own `top` and `generations`."""
+    measures: list[Measure] = Field(default=["information_gain", "twoing", "gini", "sum_of_variances"], min_length=1)
+    """The rankers for the paper's protocol. `ga_svm.measure` is always among them."""
 
 
-def resolve_config(config: Mapping[str, Any], root: Path) -> dict[str, Any]:
-    """The config with every default, or an error that lists all its problems. `root` holds `workflow/`."""
-    schema = load_schema(root)
-    complete = _completed(config, schema, "")
-    problems = {line for error in Draft202012Validator(schema).iter_errors(complete) for line in _explain(error)}
-    if problems:
-        raise InputError(
-            "\n- ".join(["The config has problems (config/README.md lists every key):", *sorted(problems)])
-        )
-    return complete
+class SharedConfig(Section):
+    datasets: Annotated[dict[Name, Dataset], TEXT_KEYS] = Field(default={})
+    """Cohorts by name. The name is the folder in `results/`."""
+    mirror: str = ""
+    """A folder or address that holds `<study>/<file name>`, tried before the network."""
+    seed: Annotated[int, NOT_BOOLEAN] = 0
+    """Every random choice derives from it. Cores and the number of jobs change nothing."""
+    primary: MethodName = next(iter(METHODS))
+    """The method behind the headline, the permutation test and `model.json`. Choose it before you see results."""
+    compare: list[MethodName] = Field(default=list(METHODS))
+    """The methods to run on the same folds as the primary one."""
+    normalise: Normalise = Field(default_factory=Normalise)
+    evaluation: Evaluation = Field(default_factory=Evaluation)
+    permutation: Permutation = Field(default_factory=Permutation)
+    exact: Exact = Field(default_factory=Exact)
+    papers: Papers | None = None
+
+    def method(self, name: str) -> Method:
+        """The method, with the settings of its section."""
+        kind = METHODS[name]
+        return kind.model_validate(dict(getattr(self, kind.section)) if kind.section else {})
+
+    @property
+    def compared(self) -> list[Method]:
+        """The primary method, and then the others."""
+        return [self.method(name) for name in dict.fromkeys([self.primary, *self.compare])]
+
+    @property
+    def figures(self) -> list[Entry]:
+        own = (it for m in self.compared for it in m.figures if m.name == self.primary or not it.primary_only)
+        return [*COMMON_FIGURES, *[PERMUTATION_FIGURE] * (self.permutation.count != 0), *dict.fromkeys(own)]
+
+
+_SECTIONS: dict[str, Any] = {}
+for _kind in filter(lambda kind: kind.section, METHODS.values()):
+    _SECTIONS.setdefault(_kind.section, (_kind, Field(default_factory=_kind)))
+Config = create_model("Config", __base__=SharedConfig, **_SECTIONS)
+
+
+def resolve_config(config: Mapping[str, Any], studies: Collection[str] = ()) -> SharedConfig:
+    """The config with every default, or an error that lists all its problems. `studies` are the catalogue's."""
+    try:
+        return Config.model_validate(config, context=studies)
+    except ValidationError as error:
+        problems = bullets(sorted(set(explain(error))))
+        raise InputError(f"The config has problems (config/README.md lists every key):{problems}") from None

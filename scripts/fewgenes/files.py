@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 # Columns that hold users' names, in any table: `007` and `NA` are read back as written.
-TEXT_COLUMNS = ("sample", "gene", "stand_in", "description", "class", "label", "prediction", "group", "panel")
+TEXT_COLUMNS = ("sample", "gene", "stand_in", "description", "class", "label", "prediction", "group", "panel", "flags")
 
 # What a spreadsheet would run as a formula. Numbers and signs alone (classes `+` and `-`) are harmless.
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?![+-]*$|[\d.]+(?:[eE][+-]?\d+)?$))"
@@ -41,11 +41,13 @@ def write_text(text: str, path: StrPath) -> None:
 
 
 def _json(content: Any, indent: str = "") -> str:
-    """Objects are indented, and an array stays on one line, so that a model's constants can be read."""
-    if not isinstance(content, dict) or not content:
-        return json.dumps(content, ensure_ascii=False, allow_nan=False, default=lambda x: x.tolist())
-    lines = (f"{indent}  {_json(str(key))}: {_json(value, indent + '  ')}" for key, value in content.items())
-    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    """Objects are indented, and an array of numbers stays on one line, so that a model's constants can be read."""
+    if isinstance(content, dict) and content:
+        lines = (f"{indent}  {_json(str(key))}: {_json(value, indent + '  ')}" for key, value in content.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(content, list | tuple) and content and isinstance(content[0], dict):
+        return f"[{', '.join(_json(item, indent) for item in content)}]"
+    return json.dumps(content, ensure_ascii=False, allow_nan=False, default=lambda x: x.tolist())
 
 
 def write_json(content: Any, path: StrPath) -> None:

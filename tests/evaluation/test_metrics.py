@@ -5,8 +5,12 @@ from sklearn import metrics
 
 from fewgenes.evaluation.metrics import HeldOut, permutation_p, stability_index
 from fewgenes.evaluation.plan import count_permutations, count_repeats
-from fewgenes.model.calls import call_table
+from fewgenes.model.predictor import Predictions
 from support import as_cohort
+
+
+def call_table(samples, classes, probabilities):
+    return Predictions(samples, classes, classes[probabilities.argmax(1)], probabilities, {}, []).table()
 
 
 def test_metrics_match_scikit_learn():
@@ -15,7 +19,11 @@ def test_metrics_match_scikit_learn():
     weights = rng.integers(1, 5, (90, 3)) + np.eye(3)[y]
     probabilities, samples = weights / weights.sum(1, keepdims=True), np.arange(90).astype(str)
     table = call_table(samples, classes, probabilities).assign(label=classes[y])
-    found = HeldOut.from_table(table.sample(frac=1, random_state=0), classes, pd.Series(samples, samples)).metrics()
+    found = (
+        HeldOut.from_table(table.sample(frac=1, random_state=0), classes, pd.Series(samples, samples))
+        .metrics()
+        .model_dump()
+    )
     calls = probabilities.argmax(1)
     assert found["balanced_accuracy"]["estimate"] == pytest.approx(metrics.balanced_accuracy_score(y, calls))
     assert found["accuracy"]["estimate"] == pytest.approx(metrics.accuracy_score(y, calls))
@@ -29,7 +37,7 @@ def test_metrics_match_scikit_learn():
 def test_a_cohort_of_one_class_has_no_specificity_or_auc():
     classes, samples = np.array(["a", "b"]), np.array(["x", "y"])
     table = call_table(samples, classes, np.array([[0.9, 0.1], [0.2, 0.8]])).assign(label="a")
-    found = HeldOut.from_table(table, classes, pd.Series(samples, samples)).metrics()
+    found = HeldOut.from_table(table, classes, pd.Series(samples, samples)).metrics().model_dump()
     assert (found["accuracy"]["estimate"], found["auc"], found["classes"]["a"]["specificity"]) == (
         0.5,
         None,

@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fewgenes.commands import predict
 from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p
 from fewgenes.evaluation.nested import each_fold, evaluate
 from fewgenes.evaluation.permutation import null_scores, shuffle_labels
 from fewgenes.evaluation.plan import draw_folds
-from fewgenes.methods.registry import METHODS
-from support import as_cohort, classes_apart, procedure
+from fewgenes.files import read_table
+from fewgenes.methods import METHODS
+from fewgenes.model.storage import save_model
+from support import as_cohort, classes_apart, procedure, write_cohort
 
 
 def cross_validate(method, cohort, seed=0):
@@ -23,14 +26,10 @@ def accuracy(predictions):
     return balanced_accuracy(predictions["label"].to_numpy(), predictions["prediction"].to_numpy())
 
 
-def learned(fitted):
-    return fitted.genes, asdict(fitted.normaliser), asdict(fitted.classifier.rule_)
-
-
 @pytest.mark.parametrize("scale", ["log", "linear", "counts"])
 @pytest.mark.parametrize("method", METHODS)
 def test_a_folds_model_is_blind_to_its_held_out_values_and_labels(method, scale):
-    x, y = classes_apart(41, 60, 3)
+    x, y = classes_apart(41, 160, 3)
     x = {"log": x, "linear": 100 * x + 50, "counts": np.round(50 * 2**x)}[scale]
     x[::7, ::5] = np.nan
     cohort = as_cohort(x, y, scale=scale)
@@ -38,8 +37,8 @@ def test_a_folds_model_is_blind_to_its_held_out_values_and_labels(method, scale)
 
     def fitted_after_changing(rows):
         values = np.where(rows[:, None], 9 * cohort.values[::-1], cohort.values)
-        changed = replace(cohort, values=values, labels=np.where(rows, "c0", cohort.labels))
-        return learned(fold.fit(procedure(method), changed, seed=0))
+        changed = replace(cohort, values=values).with_samples(label=np.where(rows, "c0", cohort.labels))
+        return asdict(next(fold.fit(procedure(method), changed, seed=0)))
 
     original = fitted_after_changing(np.zeros(41, bool))
     np.testing.assert_equal(fitted_after_changing(fold.held_out), original)
@@ -96,3 +95,31 @@ def test_a_model_that_scales_by_depth_needs_every_gene_measured():
     x, y = classes_apart(30, 50, 2, shift=4)
     predictions = cross_validate("top_lda", as_cohort(np.round(100 * 2**x), y, scale="counts"))
     assert predictions[["genes", "measured"]].drop_duplicates().to_numpy().tolist() == [[10, 50]]
+
+
+@pytest.mark.parametrize("scale", ["log", "counts"])
+@pytest.mark.parametrize("method", METHODS)
+def test_a_folds_saved_predictor_gives_its_held_out_predictions_through_the_command(method, scale, tmp_path, capsys):
+    x, y = classes_apart(45, 150, 3, shift=3)
+    x += np.linspace(6, 12, 150)
+    x[::11] *= 1.5  # Samples that are flagged, or aligned.
+    cohort = as_cohort(x if scale == "log" else np.round(2**x), y, scale=scale)
+    for fold in each_fold(draw_folds(cohort, 3, 1, seed=0)):
+        save_model(next(fold.fit(procedure(method), cohort, seed=0)), tmp_path / "model.json")
+        write_cohort(tmp_path, cohort.take(fold.held_out))
+        predict.main([str(tmp_path / "model.json"), str(tmp_path / "matrix.tsv")])
+        (tmp_path / "calls.tsv").write_text(capsys.readouterr().out)
+        shipped, validated = read_table(tmp_path / "calls.tsv"), evaluate(procedure(method), cohort, [fold], 0)
+        pd.testing.assert_frame_equal(shipped, validated.predictions[shipped.columns], check_dtype=False, rtol=1e-6)
+
+
+@pytest.mark.parametrize("method", ["panel", "top_lda"])
+def test_a_rare_class_that_is_higher_in_most_genes_is_not_aligned_away(method):
+    for seed in range(5):
+        rng, y = np.random.default_rng(seed), np.r_[np.arange(100) < 5, np.arange(40) < 20].astype(int)
+        x = rng.normal(rng.uniform(5, 9, 300), 0.5, (140, 300)) + np.outer(y, rng.random(300) < 0.8) * 1.5
+        cohort = as_cohort(x, y).with_samples(is_test=np.arange(140) >= 100)
+        model = procedure(method).fit(cohort.training, seed)
+        calls = model.predict(cohort.test).calls
+        assert (calls == model.predict(cohort.test, align="none").calls).all()
+        assert (calls == cohort.test.labels).mean() > 0.85

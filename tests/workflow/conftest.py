@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -25,8 +24,8 @@ def project(tmp_path_factory):
     cohort = as_cohort(x + 8, y)
     labels = np.array(AWKWARD)[y]
     labels[2] = AWKWARD[0]  # A labelling error, for the report to find.
-    names = {key: np.r_[AWKWARD, getattr(cohort, key)[4:]] for key in ("genes", "samples")}
-    cohort = replace(cohort, labels=labels, is_test=np.arange(64) >= 44, **names)
+    cohort = cohort.with_genes(id=np.r_[AWKWARD, cohort.genes[4:]])
+    cohort = cohort.with_samples(id=np.r_[AWKWARD, cohort.samples[4:]], label=labels, is_test=np.arange(64) >= 44)
     dataset = write_cohort(folder, cohort.take(np.arange(52))) | {"split": "set"}
     dataset["validation"] = {"site": write_cohort(folder, cohort.take(np.arange(52, 64)), "other site")}
     settings = {"primary": "ga_svm", "evaluation": {"repeats": 2}, "permutation": {"count": 24}}

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from fewgenes.files import read_json
-from fewgenes.methods.registry import METHODS
+from fewgenes.methods import METHODS
 from support import QUICK, as_cohort, classes_apart, run, write_cohort, write_config
 
 

@@ -5,10 +5,15 @@ import re
 import shutil
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
+from fewgenes.cohort import Cohort
+from fewgenes.config import read_yaml, resolve_config
 from fewgenes.files import read_json, read_table
-from fewgenes.methods.registry import METHODS
+from fewgenes.methods import METHODS
+from fewgenes.methods.method import RankingMethod
+from fewgenes.methods.procedure import Procedure
 from support import ROOT, as_cohort, classes_apart, run, write_cohort, write_config
 
 
@@ -58,9 +63,21 @@ def test_every_method_meets_the_same_folds_and_no_test_sample(project):
         assert sorted(table[folds.columns].itertuples(index=False)) == sorted(folds.itertuples(index=False))
 
 
-def test_the_stage_rules_choose_the_genes_that_the_pipeline_chooses(project):
-    by_stages = read_table(project / "results/d/stages/ga_svm/panels.tsv")["gene"].tolist()
-    assert by_stages == read_json(project / "results/d/model.json")["genes"]
+@pytest.mark.parametrize("name", METHODS)
+def test_the_stage_rules_choose_what_the_pipeline_chooses(project, name, tmp_path):
+    config, stages = resolve_config(read_yaml(project / "config/config.yaml")), project / "results/d/stages"
+    procedure = Procedure(config.method(name), config.normalise)
+    model, method = procedure.fit(Cohort.load(project / "results/d/cohort.npz").training, 0), procedure.method
+    last = f"selected/{method.measure}-{method.top}.npz" if isinstance(method, RankingMethod) else "normalised.npz"
+    if not (stages / last).exists():
+        stages = shutil.copytree(project, tmp_path / "copy") / "results/d/stages"
+        run("snakemake", f"results/d/stages/{last}", cwd=tmp_path / "copy")
+    z = Cohort.load(stages / last)
+    fit = method.fit(z, procedure.method_seed(0), threads=1)
+    assert z.genes[fit.genes].tolist() == model.genes.tolist()
+    np.testing.assert_array_equal(fit.rule.weights, model.scorer.weights)
+    for table in (*stages.glob(f"{name}/panels.tsv"), *stages.glob(f"{name}/loadings.tsv")):
+        assert read_table(table)["gene"].tolist() == model.genes.tolist()
 
 
 def test_a_second_run_does_nothing(project):

@@ -1,15 +1,28 @@
-# The rules' input, params and resource functions.
+# The rules' input, params and resource functions. Params are plain data, since a job reads them before the library.
 
 import time
 
+from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json
 from fewgenes.report.headline import headline
 
 STARTED = time.time()
 
 
-def method_settings(method):
-    return SETTINGS.get(METHODS[method].section, {})
+def procedure(name, *keys):
+    """A method with its settings, or with those named."""
+    settings = SETTINGS.method(name).model_dump(include=keys or None)
+    return {"method": name, "settings": settings, "normalise": dict(SETTINGS.normalise)}
+
+
+def with_stage(stage):
+    """The methods that this rule serves."""
+    return [name for name, method in METHODS.items() if stage in method.stages]
+
+
+def selected(name):
+    method = SETTINGS.method(name)
+    return f"results/{{dataset}}/stages/selected/{method.measure}-{method.top}.npz"
 
 
 def located(path):
@@ -19,40 +32,48 @@ def located(path):
     return str(Path(path).expanduser())
 
 
+def without_braces(path):
+    """Snakemake takes braces in any input for wildcards, so it is shown a link to such a file."""
+    if "{" not in path and "}" not in path:
+        return path
+    return str(staged(f"input-{short_hash(Path(path).resolve())}", lambda new: new.symlink_to(Path(path).resolve())))
+
+
 def study_files(study):
     return [f"downloads/{study}/{name}" for name in CATALOGUE[study]["files"]]
 
 
+def cohorts_of(dataset):
+    """The wildcards of a dataset, and of each of its validation cohorts."""
+    return [{"dataset": dataset}, *({"dataset": dataset, "cohort": name} for name in DATASETS[dataset].validation)]
+
+
+def cohort_settings(wildcards):
+    dataset = DATASETS[wildcards["dataset"]]
+    return dataset.validation[wildcards["cohort"]] if "cohort" in wildcards.keys() else dataset
+
+
 def cohort_spec(wildcards):
-    """A dataset's or a validation cohort's own keys, with each of those that name files as a list of paths."""
-    spec = DATASETS[wildcards["dataset"]]
-    spec = spec["validation"][wildcards["cohort"]] if "cohort" in wildcards.keys() else spec
-    spec = {key: value for key, value in spec.items() if key not in ("validation", "align")}
-    for key in spec.keys() & {"expression", "samples", "annotation"}:
-        spec[key] = [located(path) for path in ([spec[key]] if isinstance(spec[key], str) else spec[key])]
-    return spec
+    """The keys by which one cohort is read."""
+    return cohort_settings(wildcards).with_paths(located).model_dump(mode="json", exclude={"validation", "align"})
+
+
+def cohort_paths(wildcards):
+    settings = cohort_settings(wildcards)
+    downloaded = study_files(settings.study) if getattr(settings, "study", None) else []
+    return [*downloaded, *map(located, settings.files)]
 
 
 def cohort_files(wildcards):
-    spec = cohort_spec(wildcards)
-    if "study" in spec:
-        return study_files(spec["study"])
-    return [path for key in ("expression", "samples", "annotation") for path in spec.get(key, [])]
+    return list(map(without_braces, cohort_paths(wildcards)))
 
 
-def file_stamps(wildcards):
-    """Snakemake alone would miss an input that is replaced by an older file."""
-    paths = [] if "study" in cohort_spec(wildcards) else map(Path, cohort_files(wildcards))
-    return [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()]
+def source_paths(wildcards):
+    return [path for cohort in cohorts_of(wildcards.dataset) for path in cohort_paths(cohort)]
 
 
 def validation_files(pattern):
-    return lambda w: expand(pattern, dataset=w["dataset"], cohort=DATASETS[w["dataset"]]["validation"])
-
-
-def selected(section):
-    settings = SETTINGS[section]
-    return f"results/{{dataset}}/stages/selected/{settings['measure']}-{settings['top']}.npz"
+    return lambda w: expand(pattern, dataset=w["dataset"], cohort=DATASETS[w["dataset"]].validation)
 
 
 def job_files(pattern, jobs, **wildcards):
@@ -60,41 +81,40 @@ def job_files(pattern, jobs, **wildcards):
 
 
 def evaluation_files(pattern):
-    jobs = SETTINGS["evaluation"]["jobs"]
-    return [path for name in COMPARED for path in job_files(pattern, jobs.get(name, 1), method=name)]
+    jobs = {method.name: SETTINGS.evaluation.jobs.get(method.name, method.jobs) for method in SETTINGS.compared}
+    return [path for name, count in jobs.items() for path in job_files(pattern, count, method=name)]
 
 
 def study_settings(study):
-    return {**SETTINGS["ga_svm"], **PAPERS["overrides"].get(study, {})}
+    override = PAPERS.overrides.get(study)
+    return dict(SETTINGS.ga_svm) | (override.model_dump(exclude_none=True) if override else {})
 
 
 def papers_runs(pattern):
     searches = [("paper", measure) for measure in MEASURES]
-    searches += [(protocol, SETTINGS["ga_svm"]["measure"]) for protocol in ("honest", "shuffled")]
+    searches += [(protocol, SETTINGS.ga_svm.measure) for protocol in ("honest", "shuffled")]
     return [pattern.format(study=s, protocol=p, measure=m) for s in STUDIES for p, m in searches]
 
 
 def figure_file(folder, entry, subcategory):
-    png, caption = f"{folder}/figures/{entry['stem']}.png", f"../report/{entry['name']}.rst"
+    png, caption = f"{folder}/figures/{entry.stem}.png", f"../report/{entry.name}.rst"
     return report(
-        png, caption=caption, category=entry["category"], subcategory=subcategory, labels={"figure": entry["title"]}
+        png, caption=caption, category=entry.category, subcategory=subcategory, labels={"figure": entry.title}
     )
 
 
 def captions(entries):
-    return {entry["name"]: (ROOT / f"workflow/report/{entry['name']}.rst").read_text() for entry in entries}
+    return {entry.name: (ROOT / f"workflow/report/{entry.name}.rst").read_text() for entry in entries}
 
 
 def result_files(wildcards):
-    """What a dataset's figures and page are made from, by name."""
+    """What a dataset's figures and page are made from, by name. A stage's tables are named `<method>_<output>`."""
     files = {"cohort": rules.prepare.output.cohort, **rules.final_model.output, **rules.summarise.output}
-    for method in REDUCTIONS:
-        for name, path in rules.components.output.items():
-            files[f"{method}_{name}"] = path.replace("{method}", method)
-    if "ga_svm" in COMPARED:
-        files["history"] = rules.ga_svm.output.history
-    if EXACT:
-        files["optima"] = rules.exact_search.output.optima
+    for method in SETTINGS.compared:
+        for stage in method.stages:
+            outputs = {} if stage == "exact_search" and SETTINGS.exact.max_size == 0 else getattr(rules, stage).output
+            for name, path in outputs.items():
+                files[f"{method.name}_{name}" if "{method}" in path else name] = path.replace("{method}", method.name)
     return {name: str(path).format(dataset=wildcards.dataset) for name, path in files.items()}
 
 
@@ -104,24 +124,18 @@ def papers_tables(wildcards):
     return {name: str(path) for name, path in files.items()}
 
 
-def source_files(wildcards):
-    cohorts = [{}, *({"cohort": name} for name in DATASETS[wildcards.dataset]["validation"])]
-    return [path for cohort in cohorts for path in cohort_files({"dataset": wildcards.dataset, **cohort})]
-
-
 def dataset_config(wildcards):
     """The config as far as it bears on one dataset."""
-    shared = {key: value for key, value in SETTINGS.items() if key not in ("mirror", "papers")}
-    return shared | {"datasets": {wildcards.dataset: DATASETS[wildcards.dataset]}}
+    config = SETTINGS.model_dump(mode="json", exclude={"mirror", "papers"})
+    return config | {"datasets": {wildcards.dataset: config["datasets"][wildcards.dataset]}}
 
 
-def memory(copies):
-    """Megabytes: the interpreter and its libraries, and so many copies of the input. More on each retry."""
-    return lambda wildcards, input, attempt: int(attempt * (1000 + copies * input.size_mb))
-
-
-def minutes(base, per_100_mb):
-    return lambda wildcards, input, attempt: int(attempt**2 * (base + per_100_mb * input.size_mb / 100))
+def needs(copies, minutes=10, per_100_mb=10):
+    """Memory for the interpreter and so many copies of the input, and time. A retry gets more of both."""
+    return {
+        "mem_mb": lambda wildcards, input, attempt: int(attempt * (1000 + copies * input.size_mb)),
+        "runtime": lambda wildcards, input, attempt: int(attempt**2 * (minutes + per_100_mb * input.size_mb / 100)),
+    }
 
 
 def print_headlines():
@@ -129,5 +143,5 @@ def print_headlines():
     for name in [*DATASETS, "papers"]:
         page = Path("results", name, "report.html")
         if page.exists() and page.stat().st_mtime >= STARTED:
-            text = headline(read_json(page.with_name("summary.json"))) if name in DATASETS else "reproduced."
+            text = headline(Summary(**read_json(page.with_name("summary.json")))) if name in DATASETS else "reproduced."
             print(f"\n{name}: {text}\nReport: {page}", file=sys.stderr)

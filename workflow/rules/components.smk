@@ -1,23 +1,23 @@
 rule components:
     """PCA, FA or ICA of the selected genes, then Fisher's discriminant."""
     input:
-        selected("components"),
+        lambda w: selected(w.method),
     output:
         contributions="results/{dataset}/stages/{method}/contributions.tsv",
         loadings="results/{dataset}/stages/{method}/loadings.tsv",
         scores="results/{dataset}/stages/{method}/scores.tsv",
     log:
         "logs/{dataset}/components/{method}.log",
+    wildcard_constraints:
+        method="|".join(with_stage("components")),
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("analysis"),
-        settings=SETTINGS["components"],
-        seed=SETTINGS["seed"],
+        library=library("stage"),
+        procedure=lambda w: procedure(w.method),
+        seed=SETTINGS.seed,
     script:
-        "../../scripts/components.py"
+        "../../scripts/stage.py"

@@ -7,12 +7,11 @@ rule download:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
         mem_mb=500,
         runtime=30,
         # Not a param: the checksum fixes the content, so a change of mirror should rerun nothing.
-        mirror=SETTINGS["mirror"] or "",
+        mirror=SETTINGS.mirror,
     params:
         library=library("download"),
         entry=lambda w: CATALOGUE[w.study]["files"][w.file],

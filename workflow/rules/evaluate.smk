@@ -10,15 +10,13 @@ rule folds:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(2),
-        runtime=minutes(10, 10),
+        **needs(copies=2),
     params:
-        library=library("analysis"),
-        folds=SETTINGS["evaluation"]["folds"],
-        repeats=SETTINGS["evaluation"]["repeats"],
-        seed=SETTINGS["seed"],
+        library=library("folds"),
+        folds=SETTINGS.evaluation.folds,
+        repeats=SETTINGS.evaluation.repeats,
+        seed=SETTINGS.seed,
     script:
         "../../scripts/folds.py"
 
@@ -36,15 +34,13 @@ rule evaluate:
         "logs/{dataset}/evaluate/{method}-{job}-of-{jobs}.log",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(60, 30),
+        **needs(copies=6, minutes=60, per_100_mb=30),
     params:
-        library=library("analysis"),
-        settings=lambda w: method_settings(w.method),
-        normalise=SETTINGS["normalise"],
-        seed=SETTINGS["seed"],
+        library=library("evaluate"),
+        procedure=lambda w: procedure(w.method),
+        by_size=lambda w: w.method == SETTINGS.primary,
+        seed=SETTINGS.seed,
     script:
         "../../scripts/evaluate.py"
 
@@ -60,18 +56,14 @@ rule permute:
         "logs/{dataset}/permute/{job}-of-{jobs}.log",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(120, 30),
+        **needs(copies=6, minutes=120, per_100_mb=30),
     params:
-        library=library("analysis"),
-        method=PRIMARY,
-        settings=method_settings(PRIMARY),
-        normalise=SETTINGS["normalise"],
-        folds=SETTINGS["evaluation"]["folds"],
-        shuffles=SETTINGS["permutation"]["count"],
-        seed=SETTINGS["seed"],
+        library=library("permute"),
+        procedure=procedure(SETTINGS.primary),
+        folds=SETTINGS.evaluation.folds,
+        shuffles=SETTINGS.permutation.count,
+        seed=SETTINGS.seed,
     script:
         "../../scripts/permute.py"
 
@@ -85,7 +77,7 @@ rule summarise:
         predictions=evaluation_files(rules.evaluate.output.predictions),
         genes=evaluation_files(rules.evaluate.output.genes),
         sizes=evaluation_files(rules.evaluate.output.sizes),
-        null=job_files(rules.permute.output[0], SETTINGS["permutation"]["jobs"]),
+        null=job_files(rules.permute.output[0], SETTINGS.permutation.jobs),
     output:
         summary="results/{dataset}/summary.json",
         predictions="results/{dataset}/evaluation/predictions.tsv",
@@ -100,11 +92,9 @@ rule summarise:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(10, 10),
+        **needs(copies=3),
     params:
-        library=library("analysis"),
+        library=library("summarise"),
     script:
         "../../scripts/summarise.py"

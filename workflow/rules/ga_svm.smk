@@ -1,30 +1,31 @@
 rule ga_svm:
     """Evolve panels of the selected genes, scored by cross-validation within the training samples."""
     input:
-        selected("ga_svm"),
+        lambda w: selected(w.method),
     output:
-        panels="results/{dataset}/stages/ga_svm/panels.tsv",
-        history="results/{dataset}/stages/ga_svm/history.tsv",
+        panels="results/{dataset}/stages/{method}/panels.tsv",
+        history="results/{dataset}/stages/{method}/history.tsv",
     log:
-        "logs/{dataset}/ga_svm.log",
+        "logs/{dataset}/{method}.log",
+    wildcard_constraints:
+        method="|".join(with_stage("ga_svm")),
     conda:
         "../../envs/fewgenes.yaml"
-    threads: min(8, SETTINGS["ga_svm"]["runs"])
+    threads: lambda w: min(8, SETTINGS.method(w.method).runs)
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(60, 0),
+        **needs(copies=6, minutes=60, per_100_mb=0),
     params:
-        library=library("analysis"),
-        settings=SETTINGS["ga_svm"],
-        seed=SETTINGS["seed"],
+        library=library("stage"),
+        procedure=lambda w: procedure(w.method),
+        seed=SETTINGS.seed,
     script:
-        "../../scripts/ga_svm.py"
+        "../../scripts/stage.py"
 
 
 rule exact_search:
     """Score every small subset of the same genes, on the same folds as the GA."""
     input:
-        selected("ga_svm"),
+        selected(*with_stage("exact_search")),
     output:
         optima="results/{dataset}/stages/exact/optima.tsv",
         panels="results/{dataset}/stages/exact/panels.tsv",
@@ -34,12 +35,11 @@ rule exact_search:
         "../../envs/fewgenes.yaml"
     threads: 2
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(60, 0),
+        **needs(copies=6, minutes=60, per_100_mb=0),
     params:
-        library=library("analysis"),
-        settings={key: SETTINGS["ga_svm"][key] for key in ("cv", "max_samples", "C", "gamma")},
-        max_size=SETTINGS["exact"]["max_size"],
-        seed=SETTINGS["seed"],
+        library=library("exact_search"),
+        procedure=procedure(*with_stage("exact_search"), "cv", "max_samples", "C", "gamma"),
+        max_size=SETTINGS.exact.max_size,
+        seed=SETTINGS.seed,
     script:
         "../../scripts/exact_search.py"

@@ -10,16 +10,12 @@ rule final_model:
         "logs/{dataset}/final_model.log",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(8),
-        runtime=minutes(30, 10),
+        **needs(copies=8, minutes=30),
     params:
-        library=library("analysis"),
-        method=PRIMARY,
-        settings=method_settings(PRIMARY),
-        normalise=SETTINGS["normalise"],
-        seed=SETTINGS["seed"],
+        library=library("final_model"),
+        procedure=procedure(SETTINGS.primary),
+        seed=SETTINGS.seed,
     script:
         "../../scripts/final_model.py"
 
@@ -38,12 +34,10 @@ rule score_external:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("analysis"),
-        align=lambda w: {name: spec["align"] for name, spec in DATASETS[w.dataset]["validation"].items()},
+        library=library("score_external"),
+        align=lambda w: {name: spec.align for name, spec in DATASETS[w.dataset].validation.items()},
     script:
         "../../scripts/score_external.py"

@@ -12,13 +12,11 @@ rule normalise:
         "stages"
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("analysis"),
-        normalise=SETTINGS["normalise"],
-        seed=SETTINGS["seed"],
+        library=library("normalise"),
+        normalise=dict(SETTINGS.normalise),
+        seed=SETTINGS.seed,
     script:
         "../../scripts/normalise.py"

@@ -1,23 +1,25 @@
 rule papers_study:
-    """Read a study with all its genes in file order, since the papers name genes by position."""
+    """Read a study as any dataset. Its genes stay in file order, and the papers name them by position."""
     input:
         lambda w: study_files(w.study),
     output:
-        "results/papers/{study}/cohort.npz",
+        cohort="results/papers/{study}/cohort.npz",
+        check="results/papers/{study}/check.json",
     log:
         "logs/papers/{study}/prepare.log",
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(12),
-        runtime=minutes(10, 10),
+        **needs(copies=12),
     params:
-        library=library("inputs"),
-        entry=lambda w: CATALOGUE[w.study],
+        library=library("prepare"),
+        spec=lambda w: {"study": w.study},
+        study=lambda w: CATALOGUE[w.study],
+        limits=[None, None],
+        folds=2,
     script:
-        "../../scripts/papers_study.py"
+        "../../scripts/prepare.py"
 
 
 rule papers_sun:
@@ -36,15 +38,13 @@ rule papers_sun:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("papers"),
-        settings=SETTINGS["components"],
+        library=library("papers_sun"),
+        settings=dict(SETTINGS.components),
         published=PUBLISHED["sun"],
-        seed=SETTINGS["seed"],
+        seed=SETTINGS.seed,
     script:
         "../../scripts/papers_sun.py"
 
@@ -52,7 +52,7 @@ rule papers_sun:
 rule papers_curves:
     """Agrawal & Bala's first phase: the search score of the top 1 to 200 genes."""
     input:
-        cohort=rules.papers_study.output[0],
+        cohort=rules.papers_study.output.cohort,
     output:
         "results/papers/{study}/curves.tsv",
     log:
@@ -60,15 +60,13 @@ rule papers_curves:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("papers"),
+        library=library("papers_curves"),
         settings=lambda w: study_settings(w.study),
         measures=MEASURES,
-        seed=SETTINGS["seed"],
+        seed=SETTINGS.seed,
     script:
         "../../scripts/papers_curves.py"
 
@@ -76,7 +74,7 @@ rule papers_curves:
 rule papers_ga_svm:
     """Their second phase: the GA's runs under one protocol."""
     input:
-        cohort=rules.papers_study.output[0],
+        cohort=rules.papers_study.output.cohort,
     output:
         "results/papers/{study}/runs/{protocol}-{measure}.tsv",
     log:
@@ -85,14 +83,13 @@ rule papers_ga_svm:
         protocol="paper|honest|shuffled",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: min(5, SETTINGS["ga_svm"]["runs"])
+    threads: min(5, SETTINGS.ga_svm.runs)
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(60, 0),
+        **needs(copies=6, minutes=60, per_100_mb=0),
     params:
-        library=library("papers"),
+        library=library("papers_ga_svm"),
         settings=lambda w: {**study_settings(w.study), "measure": w.measure},
-        seed=SETTINGS["seed"],
+        seed=SETTINGS.seed,
     script:
         "../../scripts/papers_ga_svm.py"
 
@@ -100,7 +97,7 @@ rule papers_ga_svm:
 rule papers_exact:
     """Every optimal panel under the paper's protocol."""
     input:
-        cohort=rules.papers_study.output[0],
+        cohort=rules.papers_study.output.cohort,
     output:
         "results/papers/{study}/optimal_panels.tsv",
     log:
@@ -109,13 +106,12 @@ rule papers_exact:
         "../../envs/fewgenes.yaml"
     threads: 4
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(60, 0),
+        **needs(copies=6, minutes=60, per_100_mb=0),
     params:
-        library=library("papers"),
+        library=library("papers_exact"),
         settings=lambda w: study_settings(w.study),
-        max_size=SETTINGS["exact"]["max_size"] or 1,
-        seed=SETTINGS["seed"],
+        max_size=SETTINGS.exact.max_size or 1,
+        seed=SETTINGS.seed,
     script:
         "../../scripts/papers_exact.py"
 
@@ -123,7 +119,7 @@ rule papers_exact:
 rule papers_tables:
     """Their tables, with the published values beside ours."""
     input:
-        cohorts=expand(rules.papers_study.output, study=STUDIES),
+        cohorts=expand(rules.papers_study.output.cohort, study=STUDIES),
         optimal=expand(rules.papers_exact.output, study=STUDIES),
         runs=papers_runs(rules.papers_ga_svm.output[0]),
     output:
@@ -140,14 +136,12 @@ rule papers_tables:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("papers"),
+        library=library("papers_tables"),
         settings=lambda w: {study: study_settings(study) for study in STUDIES},
         published=PUBLISHED["agrawal_bala"],
-        seed=SETTINGS["seed"],
+        seed=SETTINGS.seed,
     script:
         "../../scripts/papers_tables.py"

@@ -9,16 +9,14 @@ rule prepare:
         "logs/{dataset}/prepare.log",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(12),
-        runtime=minutes(10, 10),
+        **needs(copies=12),
     params:
-        library=library("inputs"),
+        library=library("prepare"),
         spec=cohort_spec,
-        stamps=file_stamps,
-        study=lambda w: CATALOGUE.get(DATASETS[w.dataset].get("study")),
-        folds=SETTINGS["evaluation"]["folds"],
+        study=lambda w: CATALOGUE.get(DATASETS[w.dataset].study),
+        limits=[SETTINGS.normalise.floor, SETTINGS.normalise.ceiling],
+        folds=SETTINGS.evaluation.folds,
     script:
         "../../scripts/prepare.py"
 
@@ -35,14 +33,11 @@ rule prepare_validation:
         "logs/{dataset}/prepare_validation/{cohort}.log",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(12),
-        runtime=minutes(10, 10),
+        **needs(copies=12),
     params:
-        library=library("inputs"),
+        library=library("prepare_validation"),
         spec=cohort_spec,
-        stamps=file_stamps,
     script:
         "../../scripts/prepare_validation.py"
 

@@ -10,12 +10,10 @@ rule rank:
         "stages"
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(10, 10),
+        **needs(copies=3),
     params:
-        library=library("analysis"),
+        library=library("rank"),
     script:
         "../../scripts/rank.py"
 
@@ -33,11 +31,9 @@ rule select:
         "stages"
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(10, 10),
+        **needs(copies=3),
     params:
-        library=library("analysis"),
+        library=library("select_genes"),
     script:
         "../../scripts/select_genes.py"

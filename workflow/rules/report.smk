@@ -7,18 +7,16 @@ rule figures:
         unpack(result_files),
     output:
         png=[figure_file("results/{dataset}", entry, "{dataset}") for entry in FIGURES],
-        others=[f"results/{{dataset}}/figures/{e['stem']}.{kind}" for e in FIGURES for kind in ("svg", "tsv")],
+        others=[f"results/{{dataset}}/figures/{e.stem}.{kind}" for e in FIGURES for kind in ("svg", "tsv")],
     log:
         "logs/{dataset}/figures.log",
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(10, 10),
+        **needs(copies=4),
     params:
-        library=library("report"),
-        entries=lambda w: FIGURES,
+        library=library("figures"),
+        entries=list(map(tuple, FIGURES)),
     script:
         "../../scripts/figures.py"
 
@@ -31,7 +29,7 @@ rule report:
         embedded=rules.figures.output.others,
         check=rules.prepare.output.check,
         validation=validation_files(rules.prepare_validation.output.check),
-        sources=source_files,
+        sources=lambda w: list(map(without_braces, source_paths(w))),
     output:
         page=report(
             "results/{dataset}/report.html",
@@ -45,15 +43,14 @@ rule report:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(2),
-        runtime=minutes(10, 10),
+        **needs(copies=2),
     params:
         library=library("report"),
-        entries=lambda w: FIGURES,
+        entries=list(map(tuple, FIGURES)),
         captions=lambda w: captions(FIGURES),
         config=dataset_config,
+        sources=source_paths,
         version=snakemake_package.__version__,
     script:
         "../../scripts/report.py"
@@ -65,19 +62,17 @@ rule papers_figures:
         unpack(papers_tables),
     output:
         png=[figure_file("results/papers", entry, "papers") for entry in PAPERS_FIGURES],
-        others=[f"results/papers/figures/{e['stem']}.{kind}" for e in PAPERS_FIGURES for kind in ("svg", "tsv")],
+        others=[f"results/papers/figures/{e.stem}.{kind}" for e in PAPERS_FIGURES for kind in ("svg", "tsv")],
     log:
         "logs/papers/figures.log",
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("report"),
-        entries=lambda w: PAPERS_FIGURES,
+        library=library("papers_figures"),
+        entries=list(map(tuple, PAPERS_FIGURES)),
     script:
         "../../scripts/papers_figures.py"
 
@@ -102,15 +97,13 @@ rule papers_report:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
-    threads: 1
     resources:
-        mem_mb=memory(6),
-        runtime=minutes(10, 10),
+        **needs(copies=6),
     params:
-        library=library("report"),
-        entries=lambda w: PAPERS_FIGURES,
+        library=library("papers_report"),
+        entries=list(map(tuple, PAPERS_FIGURES)),
         captions=lambda w: captions(PAPERS_FIGURES),
-        config=lambda w: {key: SETTINGS.get(key) for key in ("seed", "papers", "ga_svm", "exact", "components")},
+        config=lambda w: SETTINGS.model_dump(include={"seed", "papers", "ga_svm", "exact", "components"}),
         citations=[CATALOGUE[study]["citation"] for study in STUDIES],
         version=snakemake_package.__version__,
     script:

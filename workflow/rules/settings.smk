@@ -8,41 +8,41 @@ from snakemake.utils import update_config
 
 from fewgenes.config import read_yaml, resolve_config
 from fewgenes.errors import InputError
-from fewgenes.methods.registry import METHODS
-from fewgenes.report.contents import dataset_figures, papers_figures
+from fewgenes.figure_catalogue import papers_figures
+from fewgenes.methods import METHODS
+
+
+def default_config():
+    """config/config.yaml, or else the example's, which is announced."""
+    own = Path("config/config.yaml")
+    content = load_configfile(own if own.exists() else ROOT / own)
+    if workflow.is_main_process and content == load_configfile(ROOT / own):
+        text = (
+            f"Running the example, since {own} does not name a cohort of yours. `fewgenes init` writes one that does."
+        )
+        for path in sorted([*Path().glob("*.y*ml"), *own.parent.glob("*.y*ml")]):
+            if path != own and (path.stem == "config" or b"datasets:" in path.read_bytes()):
+                text += f"\n{path} is not being used. To use it, add --configfile {path}"
+        print(text, file=sys.stderr, flush=True)
+    return content
+
 
 # `--configfile` is merged into `configfile:`, so that directive would drag the example into every run.
-merged = {}
-if not config.keys() & {"datasets", "papers"}:
-    own = Path("config/config.yaml")
-    merged = load_configfile(own if own.exists() else ROOT / own)
+merged = {} if config.keys() & {"datasets", "papers"} else default_config()
 update_config(merged, config)
+PUBLISHED = read_yaml(ROOT / "resources/published.yaml")
+CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
 try:
-    SETTINGS = resolve_config(merged, ROOT)
+    SETTINGS = resolve_config(merged, list(CATALOGUE))
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
-DATASETS = SETTINGS["datasets"]
-PAPERS = SETTINGS.get("papers")
+DATASETS, PAPERS = SETTINGS.datasets, SETTINGS.papers
 if not DATASETS and not PAPERS:
     raise WorkflowError("The config names no dataset. `fewgenes init` writes one that does.")
-STUDIES, MEASURES = [], []
-if PAPERS:
-    STUDIES = PAPERS["studies"]
-    MEASURES = list(dict.fromkeys([*PAPERS["measures"], SETTINGS["ga_svm"]["measure"]]))
-PUBLISHED = read_yaml(ROOT / "resources/published.yaml")
-CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
-PRIMARY = SETTINGS["primary"]
-COMPARED = list(dict.fromkeys([PRIMARY, *SETTINGS["compare"]]))
-REDUCTIONS = [name for name in COMPARED if METHODS[name].section == "components"]
-EXACT = "ga_svm" in COMPARED and SETTINGS["exact"]["max_size"] != 0
-FIGURES = dataset_figures(
-    sizes=PRIMARY == "panel",
-    permutations=SETTINGS["permutation"]["count"] != 0,
-    components=bool(REDUCTIONS),
-    ga_svm="ga_svm" in COMPARED,
-)
-PAPERS_FIGURES = papers_figures(STUDIES)
+STUDIES = PAPERS.studies if PAPERS else []
+MEASURES = list(dict.fromkeys([*PAPERS.measures, SETTINGS.ga_svm.measure])) if PAPERS else []
+FIGURES, PAPERS_FIGURES = SETTINGS.figures, papers_figures(STUDIES)
 
 
 wildcard_constraints:

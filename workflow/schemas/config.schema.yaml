@@ -1,181 +1,632 @@
-# Every key, and every default. fewgenes/config.py adds the keys of dataset.schema.yaml to a dataset and to
-# a validation cohort, and fills in the names of methods, rankers and studies.
-# `message` replaces an error that would be cryptic.
-$schema: https://json-schema.org/draft/2020-12/schema
+# Written by docs/tools/reference.py, from the settings.
 $defs:
-  method: &method {enum: []}
-  study: &study {enum: []}
-  measure: &measure {enum: []}
-  count: &count {type: integer, minimum: 1}
-  share: &share {type: number, minimum: 0, maximum: 1}
-  positive: &positive {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1.0e+9}
-  section: &section {type: object, additionalProperties: false, default: {}}
-  name: &name
-    pattern: ^(?!papers$)\w[\w.-]*$
-    message: "{!r} cannot name a folder of results. Use letters, digits, `.`, `_` and `-`, and not `papers`."
-  validation: &validation
-    type: object
+  Dataset:
     additionalProperties: false
-    required: [expression]
     properties:
-      align:
-        description: How to bring a cohort that is on another scale in line with the training samples.
-        enum: [sample, cohort, none]
-        default: sample
-  dataset: &dataset
-    type: object
-    additionalProperties: false
-    allOf:
-      - oneOf: [required: [expression], required: [study]]
-        message: give either `expression` (your matrix) or `study` (from the catalogue).
-    properties:
-      study: {<<: *study, description: A study of the catalogue to download and analyse.}
-      validation:
-        description: Other cohorts to score with the final model.
-        type: object
-        propertyNames: *name
-        additionalProperties: *validation
+      annotation:
+        default: []
+        description: A table with gene ids and their symbols or descriptions, or a list of them.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      batch:
+        default: ''
+        description: A column that is checked for confounding with the class.
+        type: string
+      classes:
+        additionalProperties:
+          anyOf:
+          - type: string
+          - type: 'null'
         default: {}
-
-type: object
-additionalProperties: false
-properties:
-  datasets:
-    description: The cohorts to analyse, by the name of their folder in results/.
-    type: object
-    propertyNames: *name
-    additionalProperties: *dataset
-    default: {}
-  seed: {description: Every random choice derives from it., type: integer, default: 0}
-  mirror:
-    description: A folder or address that holds <study>/<file name>, tried before the network.
-    type: [string, "null"]
-    default: null
-  primary:
-    <<: *method
-    description: The method behind the headline, the permutation test and model.json.
-    default: panel
-  compare:
-    description: The methods to evaluate on the same folds as the primary one.
-    type: array
-    items: *method
-    default: [panel, ga_svm, pca, fa, ica, top_lda, dense, majority]
-
-  normalise:
-    <<: *section
-    properties:
-      floor: {description: Raise lower values to this., type: [number, "null"], default: null}
-      ceiling: {description: Lower higher values to this., type: [number, "null"], default: null}
-      log: {description: Take log2 of values that are not logs already., type: boolean, default: true}
-      per_sample:
-        description: Centre each sample on its median, or give it mean 0 and variance 1.
-        enum: [none, median, standardise]
-        default: none
-
-  evaluation:
-    <<: *section
-    properties:
-      folds: {description: Outer folds., type: integer, minimum: 2, default: 5}
-      repeats:
-        description: Times that the folds are drawn. `auto` is 5, and fewer for a large cohort.
-        anyOf: [*count, const: auto]
-        default: auto
-      jobs:
-        description: The number of jobs that share a method's folds. Methods not listed take one.
+        description: '`{old name: new name}`. Two classes with one new name are merged, and `null` drops one.'
         type: object
-        propertyNames: *method
-        additionalProperties: *count
-        default: {ga_svm: 2}
-  permutation:
-    <<: *section
-    properties:
-      count:
-        description: Label shuffles. `auto` is 200, and fewer for a large cohort. 0 skips the test.
-        anyOf: [{type: integer, minimum: 0}, const: auto]
+      cls_numbers:
         default: auto
-      jobs: {<<: *count, description: The number of jobs that share them., default: 2}
-
-  panel:
-    <<: *section
-    properties:
-      n_genes:
-        description: The panel's size. `auto` takes the smallest within one standard error of the best.
-        anyOf: [*count, const: auto]
+        description: Read numbers in a CLS file as GenePattern does, or as GSEA does. `auto` stops if the two differ.
+        enum:
+        - auto
+        - index
+        - appearance
+        type: string
+      decimal:
         default: auto
-      max_genes:
-        description: The most that `auto` considers. By default it grows with the number of classes.
-        type: [integer, "null"]
-        minimum: 1
+        description: The decimal mark. `auto` stops where `1,234` could be read either way.
+        enum:
+        - auto
+        - .
+        - ','
+        type: string
+      encoding:
+        default: utf-8-sig
+        description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
+        type: string
+      expression:
+        default: []
+        description: The matrix, or a list of files whose samples are put together, on the genes that all have.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      group:
+        default: ''
+        description: A column that names the patient. A group is never divided between folds, and may span classes.
+        type: string
+      group_pattern:
+        default: ''
+        description: A regular expression whose first parentheses pick the group out of `group`, or out of the sample id.
+        type: string
+      ignore:
+        default: []
+        description: Rows or columns of the matrix to leave out.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      label:
+        default: ''
+        description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
+          fits.
+        type: string
+      orientation:
+        default: auto
+        description: Which way a plain table is turned. `auto` stops if it cannot tell.
+        enum:
+        - auto
+        - genes_in_rows
+        - samples_in_rows
+        type: string
+      samples:
+        default: []
+        description: A sample sheet, CLS file or GEO series matrix, or a list. Omit it where the matrix file has the labels.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      samples_sheet:
+        default: ''
+        description: The sheet of the `samples` workbook. By default, the first that looks like a sample sheet.
+        type: string
+      scale:
+        default: auto
+        description: What the values are. `auto` decides from the values, and reports its evidence.
+        enum:
+        - auto
+        - log
+        - linear
+        - counts
+        type: string
+      sheet:
+        default: ''
+        description: The sheet of the expression workbook. By default, the first that looks like a matrix.
+        type: string
+      split:
+        default: ''
+        description: A column that says train (or discovery) and test (or validation, independent, holdout).
+        type: string
+      study:
+        anyOf:
+        - type: string
+        - type: 'null'
         default: null
-      cv: &cv {description: Inner folds., type: integer, minimum: 2, default: 5}
-  ga_svm:
-    <<: *section
+        description: 'In place of `expression`: a study of the catalogue, which is downloaded to `downloads/`.'
+      validation:
+        additionalProperties:
+          $ref: '#/$defs/Validation'
+        default: {}
+        description: Other cohorts by name, each scored once by the final model. Without labels they are only called.
+        type: object
+    title: Dataset
+    type: object
+  Dense:
+    additionalProperties: false
     properties:
-      measure: {<<: *measure, description: The ranker that picks the candidates., default: gini}
-      top: {<<: *count, description: "Candidates, the paper's M.", default: 50}
-      population: {description: Chromosomes a generation., type: integer, minimum: 2, default: 50}
-      generations: {<<: *count, description: Generations a run., default: 500}
-      crossover: {<<: *share, description: The chance that two parents cross., default: 0.98}
-      mutation: {<<: *share, description: The chance that a bit flips., default: 0.02}
-      max_genes: {description: A hard cap on the panel's size., type: [integer, "null"], minimum: 1, default: null}
-      runs: {<<: *count, description: Independent runs. The fittest wins., default: 1}
-      C: {<<: *positive, description: The SVM's cost., default: 100}
-      gamma: {<<: *positive, description: The width of its RBF kernel., default: 0.01}
-      cv: *cv
-      max_samples:
-        description: A search scores at most this many samples. The final SVM is fitted to all.
+      C:
+        default: 1
+        description: The inverse of the ridge penalty.
+        exclusiveMaximum: 1000000000.0
+        exclusiveMinimum: 0
+        type: number
+    title: Dense
+    type: object
+  Evaluation:
+    additionalProperties: false
+    properties:
+      folds:
+        default: 5
+        description: Outer folds.
+        minimum: 2
         type: integer
-        minimum: 20
-        default: 300
-  exact:
-    <<: *section
+      jobs:
+        additionalProperties:
+          minimum: 1
+          type: integer
+        default:
+          ga_svm: 2
+        description: By method, the number of jobs that share its folds. Raise it on a cluster.
+        type: object
+      repeats:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - const: auto
+          type: string
+        default: auto
+        description: How many times the folds are drawn. `auto` is 5, or fewer for a large cohort.
+    title: Evaluation
+    type: object
+  Exact:
+    additionalProperties: false
     properties:
       max_size:
-        description: Score every subset of the GA's candidates up to this size. `auto` is 3, or 2 for many classes. 0 skips it.
-        anyOf: [{type: integer, minimum: 0}, const: auto]
+        anyOf:
+        - minimum: 0
+          type: integer
+        - const: auto
+          type: string
         default: auto
-  components:
-    <<: *section
-    properties:
-      measure: {<<: *measure, description: The ranker that picks the genes., default: bhattacharyya}
-      top: {<<: *count, description: Genes to decompose., default: 34}
-      variance: {<<: *share, description: The share of variance that the components reach., default: 0.85}
-      nonlinearity: {description: FastICA's contrast., enum: [logcosh, exp, cube], default: logcosh}
-  top_lda:
-    <<: *section
-    properties:
-      measure: {<<: *measure, description: The ranker that picks the genes., default: t_statistic}
-      top: {<<: *count, description: Genes to keep., default: 10}
-      shrinkage: {<<: *share, description: How far correlations shrink to 0., default: 0.3}
-  dense:
-    <<: *section
-    properties:
-      C: {<<: *positive, description: The inverse of the ridge penalty., default: 1}
-
-  papers:
-    description: Reproduce both papers, with the settings of `ga_svm`, `exact` and `components`.
+        description: Score every subset of the GA's candidates up to this size. `auto` is 3, or 2 beyond 8 classes. 0 skips
+          it.
+    title: Exact
     type: object
+  GaSvm:
     additionalProperties: false
-    required: [studies]
     properties:
-      studies:
-        description: The studies for GA-SVM. Sun et al. is reproduced if they include leukemia.
-        type: array
-        items: *study
+      C:
+        default: 100
+        description: The SVM's cost.
+        exclusiveMaximum: 1000000000.0
+        exclusiveMinimum: 0
+        type: number
+      crossover:
+        default: 0.98
+        description: The chance that two parents cross.
+        maximum: 1
+        minimum: 0
+        type: number
+      cv:
+        default: 5
+        description: Inner folds.
+        minimum: 2
+        type: integer
+      gamma:
+        default: 0.01
+        description: The width of its RBF kernel.
+        exclusiveMaximum: 1000000000.0
+        exclusiveMinimum: 0
+        type: number
+      generations:
+        default: 500
+        description: Generations in a run.
+        minimum: 1
+        type: integer
+      max_genes:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: A hard cap on the panel's size.
+      max_samples:
+        default: 300
+        description: The most samples that a search scores. The final SVM is fitted to all.
+        minimum: 20
+        type: integer
+      measure:
+        default: gini
+        description: The ranker that picks the candidates.
+        enum:
+        - bhattacharyya
+        - information_gain
+        - twoing
+        - gini
+        - sum_minority
+        - max_minority
+        - sum_of_variances
+        - t_statistic
+        - svm_1d
+        type: string
+      mutation:
+        default: 0.02
+        description: The chance that a bit flips.
+        maximum: 1
+        minimum: 0
+        type: number
+      population:
+        default: 50
+        description: Chromosomes in a generation.
+        minimum: 2
+        type: integer
+      runs:
+        default: 1
+        description: Independent runs. The fittest wins.
+        minimum: 1
+        type: integer
+      top:
+        default: 50
+        description: The number of candidates, which is the paper's M.
+        minimum: 1
+        type: integer
+    title: GaSvm
+    type: object
+  Normalise:
+    additionalProperties: false
+    properties:
+      ceiling:
+        anyOf:
+        - type: number
+        - type: 'null'
+        default: null
+        description: Lower higher values to this.
+      floor:
+        anyOf:
+        - type: number
+        - type: 'null'
+        default: null
+        description: Raise lower values to this, before any log. For counts, it is in counts per million.
+      log:
+        default: true
+        description: Take log2 of linear values and counts. Logs are never logged again.
+        type: boolean
+      per_sample:
+        default: none
+        description: Centre each sample on its median, or give it mean 0 and variance 1. The model then needs all genes measured.
+        enum:
+        - none
+        - median
+        - standardise
+        type: string
+    title: Normalise
+    type: object
+  Override:
+    additionalProperties: false
+    properties:
+      generations:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+      top:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+    title: Override
+    type: object
+  Panel:
+    additionalProperties: false
+    properties:
+      cv:
+        default: 5
+        description: Inner folds.
+        minimum: 2
+        type: integer
+      max_genes:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: The most that `auto` considers. By default, four for each class and at least 20.
+      n_genes:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - const: auto
+          type: string
+        default: auto
+        description: The panel's size. `auto` takes the smallest within one standard error of the best.
+    title: Panel
+    type: object
+  Papers:
+    additionalProperties: false
+    properties:
+      measures:
+        default:
+        - information_gain
+        - twoing
+        - gini
+        - sum_of_variances
+        description: The rankers for the paper's protocol. `ga_svm.measure` is always among them.
+        items:
+          enum:
+          - bhattacharyya
+          - information_gain
+          - twoing
+          - gini
+          - sum_minority
+          - max_minority
+          - sum_of_variances
+          - t_statistic
+          - svm_1d
+          type: string
         minItems: 1
-        uniqueItems: true
+        type: array
       overrides:
+        additionalProperties:
+          $ref: '#/$defs/Override'
+        default: {}
         description: By study, its own `top` and `generations`.
         type: object
-        propertyNames: *study
-        additionalProperties:
-          type: object
-          additionalProperties: false
-          properties: {top: *count, generations: *count}
-        default: {}
-      measures:
-        description: The rankers for the paper's protocol. The other protocols and exact search use `ga_svm.measure`.
-        type: array
-        items: *measure
+      studies:
+        description: The studies to run. Sun et al. is reproduced if they include `leukemia`.
+        items:
+          type: string
         minItems: 1
-        default: [information_gain, twoing, gini, sum_of_variances]
+        type: array
+    required:
+    - studies
+    title: Papers
+    type: object
+  Pca:
+    additionalProperties: false
+    properties:
+      measure:
+        default: bhattacharyya
+        description: The ranker that picks the genes.
+        enum:
+        - bhattacharyya
+        - information_gain
+        - twoing
+        - gini
+        - sum_minority
+        - max_minority
+        - sum_of_variances
+        - t_statistic
+        - svm_1d
+        type: string
+      nonlinearity:
+        default: logcosh
+        description: FastICA's contrast.
+        enum:
+        - logcosh
+        - exp
+        - cube
+        type: string
+      top:
+        default: 34
+        description: The number of genes to decompose.
+        minimum: 1
+        type: integer
+      variance:
+        default: 0.85
+        description: The share of the variance that the components reach.
+        maximum: 1
+        minimum: 0
+        type: number
+    title: Pca
+    type: object
+  Permutation:
+    additionalProperties: false
+    properties:
+      count:
+        anyOf:
+        - minimum: 0
+          type: integer
+        - const: auto
+          type: string
+        default: auto
+        description: Shuffles of the labels. `auto` is 200, or fewer for a large cohort. 0 skips the test.
+      jobs:
+        default: 2
+        description: The number of jobs that share the shuffles.
+        minimum: 1
+        type: integer
+    title: Permutation
+    type: object
+  TopLda:
+    additionalProperties: false
+    properties:
+      measure:
+        default: t_statistic
+        description: The ranker that picks the genes.
+        enum:
+        - bhattacharyya
+        - information_gain
+        - twoing
+        - gini
+        - sum_minority
+        - max_minority
+        - sum_of_variances
+        - t_statistic
+        - svm_1d
+        type: string
+      shrinkage:
+        default: 0.3
+        description: How far their correlations are shrunk towards 0.
+        maximum: 1
+        minimum: 0
+        type: number
+      top:
+        default: 10
+        description: The number of genes to keep.
+        minimum: 1
+        type: integer
+    title: TopLda
+    type: object
+  Validation:
+    additionalProperties: false
+    properties:
+      align:
+        default: sample
+        description: 'How to bring samples on another scale in line with the training samples: each by itself, as a cohort,
+          or not.'
+        enum:
+        - sample
+        - cohort
+        - none
+        type: string
+      annotation:
+        default: []
+        description: A table with gene ids and their symbols or descriptions, or a list of them.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      batch:
+        default: ''
+        description: A column that is checked for confounding with the class.
+        type: string
+      classes:
+        additionalProperties:
+          anyOf:
+          - type: string
+          - type: 'null'
+        default: {}
+        description: '`{old name: new name}`. Two classes with one new name are merged, and `null` drops one.'
+        type: object
+      cls_numbers:
+        default: auto
+        description: Read numbers in a CLS file as GenePattern does, or as GSEA does. `auto` stops if the two differ.
+        enum:
+        - auto
+        - index
+        - appearance
+        type: string
+      decimal:
+        default: auto
+        description: The decimal mark. `auto` stops where `1,234` could be read either way.
+        enum:
+        - auto
+        - .
+        - ','
+        type: string
+      encoding:
+        default: utf-8-sig
+        description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
+        type: string
+      expression:
+        default: []
+        description: The matrix, or a list of files whose samples are put together, on the genes that all have.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      group:
+        default: ''
+        description: A column that names the patient. A group is never divided between folds, and may span classes.
+        type: string
+      group_pattern:
+        default: ''
+        description: A regular expression whose first parentheses pick the group out of `group`, or out of the sample id.
+        type: string
+      ignore:
+        default: []
+        description: Rows or columns of the matrix to leave out.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      label:
+        default: ''
+        description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
+          fits.
+        type: string
+      orientation:
+        default: auto
+        description: Which way a plain table is turned. `auto` stops if it cannot tell.
+        enum:
+        - auto
+        - genes_in_rows
+        - samples_in_rows
+        type: string
+      samples:
+        default: []
+        description: A sample sheet, CLS file or GEO series matrix, or a list. Omit it where the matrix file has the labels.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      samples_sheet:
+        default: ''
+        description: The sheet of the `samples` workbook. By default, the first that looks like a sample sheet.
+        type: string
+      scale:
+        default: auto
+        description: What the values are. `auto` decides from the values, and reports its evidence.
+        enum:
+        - auto
+        - log
+        - linear
+        - counts
+        type: string
+      sheet:
+        default: ''
+        description: The sheet of the expression workbook. By default, the first that looks like a matrix.
+        type: string
+      split:
+        default: ''
+        description: A column that says train (or discovery) and test (or validation, independent, holdout).
+        type: string
+    title: Validation
+    type: object
+additionalProperties: false
+properties:
+  compare:
+    default:
+    - panel
+    - ga_svm
+    - pca
+    - fa
+    - ica
+    - top_lda
+    - dense
+    - majority
+    description: The methods to run on the same folds as the primary one.
+    items:
+      type: string
+    type: array
+  components:
+    $ref: '#/$defs/Pca'
+  datasets:
+    additionalProperties:
+      $ref: '#/$defs/Dataset'
+    default: {}
+    description: Cohorts by name. The name is the folder in `results/`.
+    type: object
+  dense:
+    $ref: '#/$defs/Dense'
+  evaluation:
+    $ref: '#/$defs/Evaluation'
+  exact:
+    $ref: '#/$defs/Exact'
+  ga_svm:
+    $ref: '#/$defs/GaSvm'
+  mirror:
+    default: ''
+    description: A folder or address that holds `<study>/<file name>`, tried before the network.
+    type: string
+  normalise:
+    $ref: '#/$defs/Normalise'
+  panel:
+    $ref: '#/$defs/Panel'
+  papers:
+    anyOf:
+    - $ref: '#/$defs/Papers'
+    - type: 'null'
+    default: null
+  permutation:
+    $ref: '#/$defs/Permutation'
+  primary:
+    default: panel
+    description: The method behind the headline, the permutation test and `model.json`. Choose it before you see results.
+    type: string
+  seed:
+    default: 0
+    description: Every random choice derives from it. Cores and the number of jobs change nothing.
+    type: integer
+  top_lda:
+    $ref: '#/$defs/TopLda'
+title: Config
+type: object

@@ -7,12 +7,12 @@ from typing import Any
 
 import yaml
 
-from fewgenes.commands.check import dataset_parser, report, spec_of
+from fewgenes.commands.check import dataset_parser, given_keys, report
 from fewgenes.errors import InputError
-from fewgenes.inputs.text import stem
+from fewgenes.readers.text import stem
+from fewgenes.settings.dataset import FOLDER_NAME
 
 DEFAULT_CONFIG = Path("config/config.yaml")
-_NAME = re.compile(r"(?!papers$)[A-Za-z0-9][A-Za-z0-9._-]*")
 _SUGGESTIONS = {
     "classes": "{old name: new name, unwanted: null}  # rename, merge or drop classes",
     "split": "set  # a column of train / test",
@@ -35,12 +35,12 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--name", help="the dataset's name, and its folder in results/ (default: the file's)")
     parser.add_argument("--config", type=Path, default=DEFAULT_CONFIG, help="where to write (default: %(default)s)")
     arguments = parser.parse_intermixed_args(argv)
-    path, spec = arguments.config, spec_of(arguments)
+    path, spec = arguments.config, given_keys(arguments)
     if path.exists():
         raise InputError(f"{path} exists, and is never overwritten. Edit it, or name another with --config.")
     derived = re.sub(r"[^A-Za-z0-9._-]+", "_", stem(arguments.expression)).strip("._-")
-    name = arguments.name or (derived if _NAME.fullmatch(derived) else "cohort")
-    if not _NAME.fullmatch(name):
+    name = arguments.name or (derived if FOLDER_NAME.fullmatch(derived) else "cohort")
+    if not FOLDER_NAME.fullmatch(name):
         raise InputError("--name takes letters, digits and . _ -, starts with a letter or digit, and is not `papers`.")
     check = report(spec)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,21 +4,14 @@ A cohort that happens to hide a marker hides it from every fold, so a cross-vali
 between cohorts than a binomial does. benchmarks/interval_coverage.py measures what the allowance for that achieves.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import ndtri
+
+from fewgenes.evaluation.scores import Interval
 
 Z = float(ndtri(0.975))
 LEAST_INFLATION = 1.5
 MOST_INFLATION = 2.25
-
-
-@dataclass(frozen=True)
-class Interval:
-    estimate: float
-    low: float
-    high: float
 
 
 def wilson(p: float, n: float) -> Interval:

@@ -1,13 +1,14 @@
 """Figures of merit from held-out predictions."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from fewgenes.evaluation.intervals import interval
-from fewgenes.model.calls import probability_columns
+from fewgenes.evaluation.scores import ClassMetrics, Interval, Metrics
+from fewgenes.model.predictor import probability_columns
 
 
 def balanced_accuracy(labels: np.ndarray, calls: np.ndarray) -> float:
@@ -68,34 +69,35 @@ class HeldOut:
     def correct(self) -> np.ndarray:
         return (self.calls == self.y).astype(float)
 
-    def _interval(self, values: np.ndarray, rows: Any = slice(None), balanced: bool = False) -> dict[str, float] | None:
+    def _share(self, values: np.ndarray, rows: np.ndarray) -> Interval | None:
         y = np.unique(self.y[rows], return_inverse=True)[1]
-        return asdict(interval(values[:, rows], y, self.groups[rows], balanced, self.folds)) if len(y) else None
+        return interval(values[:, rows], y, self.groups[rows], False, self.folds) if len(y) else None
 
     def _auc(self, k: int) -> float | None:
         if not 0 < (self.y == k).sum() < len(self.y):
             return None
         return float(np.mean([area_under_roc(repeat[:, k], self.y == k) for repeat in self.probabilities]))
 
-    def metrics(self) -> dict[str, Any]:
-        """As summary.json holds them. A figure that these samples cannot give is None."""
+    def metrics(self) -> Metrics:
         codes = range(len(self.classes))
         by_class = {
-            str(self.classes[k]): {
-                "samples": int((self.y == k).sum()),
-                "sensitivity": self._interval(self.correct, self.y == k),
-                "specificity": self._interval((self.calls != k).astype(float), self.y != k),
-                "auc": self._auc(k),
-            }
+            str(self.classes[k]): ClassMetrics(
+                samples=(self.y == k).sum(),
+                sensitivity=self._share(self.correct, self.y == k),
+                specificity=self._share((self.calls != k).astype(float), self.y != k),
+                auc=self._auc(k),
+            )
             for k in codes
         }
-        aucs = [auc for auc in map(self._auc, codes) if auc is not None]
-        return {
-            "samples": len(self.y),
-            "balanced_accuracy": self._interval(self.correct, balanced=True),
-            "accuracy": self._interval(self.correct),
-            "auc": float(np.mean(aucs)) if aucs else None,
-            "brier": float(((self.probabilities - np.eye(len(codes))[self.y]) ** 2).sum(2).mean()),
-            "classes": by_class,
-            "confusion": [[(self.calls[:, self.y == k] == c).sum() / len(self.calls) for c in codes] for k in codes],
-        }
+        aucs = [entry.auc for entry in by_class.values() if entry.auc is not None]
+        correct = self.correct.sum() / len(self.calls)
+        return Metrics(
+            samples=len(self.y),
+            correct=int(correct) if correct.is_integer() else correct,
+            balanced_accuracy=interval(self.correct, self.y, self.groups, True, self.folds),
+            accuracy=interval(self.correct, self.y, self.groups, False, self.folds),
+            auc=float(np.mean(aucs)) if aucs else None,
+            brier=((self.probabilities - np.eye(len(codes))[self.y]) ** 2).sum(2).mean(),
+            classes=by_class,
+            confusion=[[(self.calls[:, self.y == k] == c).sum() / len(self.calls) for c in codes] for k in codes],
+        )

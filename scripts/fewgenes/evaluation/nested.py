@@ -8,8 +8,8 @@ import pandas as pd
 
 from fewgenes.cohort import Cohort
 from fewgenes.log import progress
-from fewgenes.methods.pipeline import Fitted, Procedure
-from fewgenes.model.calls import call_table
+from fewgenes.methods.procedure import Procedure
+from fewgenes.model.predictor import Predictor, probability_columns
 from fewgenes.seeds import derive_seed
 
 LISTED_GENES = 1000
@@ -22,8 +22,9 @@ class Fold:
     fold: int
     held_out: np.ndarray
 
-    def fit(self, procedure: Procedure, cohort: Cohort, seed: int) -> Fitted:
-        return procedure.fit(cohort.take(~self.held_out), derive_seed(seed, self.repeat, self.fold))
+    def fit(self, procedure: Procedure, cohort: Cohort, seed: int) -> Iterator[Predictor]:
+        """Its predictor, and after it those of each size."""
+        return procedure.fit_each_size(cohort.take(~self.held_out), derive_seed(seed, self.repeat, self.fold))
 
 
 def each_fold(folds: pd.DataFrame) -> Iterator[Fold]:
@@ -43,29 +44,25 @@ class Evaluation:
     """For a method that fits a panel of each size: whether each size calls each held-out sample rightly."""
 
 
-def _by_size(fitted: Fitted, z: np.ndarray, test: Cohort) -> Iterator[pd.DataFrame]:
-    yield pd.DataFrame({"size": np.arange(0), "sample": test.samples[:0], "correct": np.arange(0)})
-    for genes, rule in fitted.classifier.path() if hasattr(fitted.classifier, "path") else []:
-        calls = fitted.classifier.classes_[rule.scores(z[:, genes]).argmax(1)]
-        yield pd.DataFrame({"size": len(genes), "sample": test.samples, "correct": 1 * (calls == test.labels)})
-
-
-def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int) -> Evaluation:
+def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int, by_size: bool = False) -> Evaluation:
     tables: tuple[list[pd.DataFrame], ...] = [], [], []
-    for fold in progress(folds, f"{procedure.method}, folds"):
-        fitted, test = fold.fit(procedure, cohort, seed), cohort.take(fold.held_out)
-        z, genes = fitted.z_scores(test.values), cohort.genes[fitted.genes]
-        probabilities = np.zeros((len(z), len(cohort.classes)))
-        probabilities[:, np.isin(cohort.classes, fitted.classifier.classes_)] = fitted.classifier.predict_proba(z)
-        predictions = call_table(test.samples, cohort.classes, probabilities)
-        predictions.insert(1, "label", test.labels)
-        needs_all = len(genes) and fitted.normaliser.transform.needs_all_genes
+    for fold in progress(folds, f"{procedure.method.name}, folds"):
+        predictors, test = fold.fit(procedure, cohort, seed), cohort.take(fold.held_out)
+        model = next(predictors)
+        columns = ["sample", "label", "prediction", *probability_columns(cohort.classes), "flags"]
+        # A class that the training part lacks has no probability of its own.
+        calls = model.predict(test).table().assign(label=test.labels).reindex(columns=columns, fill_value=0.0)
+        sizes = [
+            (len(smaller.genes), sample, int(right))
+            for smaller in (predictors if by_size else ())
+            for sample, right in zip(test.samples, smaller.predict(test).calls == test.labels, strict=True)
+        ]
         parts = (
-            predictions.assign(genes=len(genes), measured=len(cohort.genes) if needs_all else len(genes)),
-            pd.DataFrame({"gene": genes if len(genes) <= LISTED_GENES else genes[:0]}),
-            pd.concat(_by_size(fitted, z, test)),
+            calls.assign(genes=len(model.genes), measured=len(model.measured)),
+            pd.DataFrame({"gene": model.genes if len(model.genes) <= LISTED_GENES else model.genes[:0]}),
+            pd.DataFrame(sizes, columns=["size", "sample", "correct"]),
         )
-        keys = {"method": procedure.method, "repeat": fold.repeat, "fold": fold.fold}
+        keys = {"method": procedure.method.name, "repeat": fold.repeat, "fold": fold.fold}
         for collected, part in zip(tables, parts, strict=True):
             collected.append(part.assign(**keys)[[*keys, *part.columns]])
     # There may be more jobs than folds.

@@ -1,7 +1,6 @@
 """The permutation test: the whole procedure, cross-validated once on each of many shuffles of the labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from fewgenes.evaluation.metrics import balanced_accuracy
 from fewgenes.evaluation.nested import each_fold
 from fewgenes.evaluation.plan import draw_folds
 from fewgenes.log import progress
-from fewgenes.methods.pipeline import Procedure
+from fewgenes.methods.procedure import Procedure
 from fewgenes.seeds import derive_seed
 
 
@@ -24,15 +23,14 @@ def shuffle_labels(cohort: Cohort, seed: int) -> Cohort:
     traded[~mixed] = rng.permutation(traded[~mixed])
     within = cohort.labels.copy()
     within[np.argsort(unit, kind="stable")] = cohort.labels[np.lexsort((rng.random(len(unit)), unit))]
-    return replace(cohort, labels=np.where(mixed[unit], within, traded[unit]))
+    return cohort.with_samples(label=np.where(mixed[unit], within, traded[unit]))
 
 
 def cross_validate_once(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -> float:
     """The balanced accuracy of one round of cross-validation."""
     calls = np.empty_like(cohort.labels)
     for fold in each_fold(draw_folds(cohort, n_folds, 1, seed)):
-        fitted = fold.fit(procedure, cohort, seed)
-        calls[fold.held_out] = fitted.predict(cohort.values[fold.held_out])
+        calls[fold.held_out] = next(fold.fit(procedure, cohort, seed)).predict(cohort.take(fold.held_out)).calls
     return balanced_accuracy(cohort.labels, calls)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
-from fewgenes.methods.folds import assign_folds
+from fewgenes.learning.folds import assign_folds
 from fewgenes.seeds import derive_seed
 
 REPEATS = 5

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from fewgenes.methods.discriminant import Discriminant
-from fewgenes.methods.folds import Split
-from fewgenes.methods.moments import Moments, as_matrix
-from fewgenes.methods.panel import accuracy_and_error, inner_splits
+from fewgenes.learning.discriminant import Discriminant
+from fewgenes.learning.folds import Split
+from fewgenes.learning.moments import Moments, as_matrix
+from fewgenes.learning.panel_classifier import accuracy_and_error, inner_splits
 
 CANDIDATES = 30
 """How many genes are tried in the place of each panel gene."""

@@ -1,8 +1,7 @@
 """The tables that sum up a nested evaluation."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
-import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
@@ -22,8 +21,8 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
         own = held_out(table, cohort)
         metrics = own.metrics()
         row = {"method": method, **table.groupby(["repeat", "fold"])[["genes", "measured"]].first().median()}
-        row |= zip(("balanced_accuracy", "low", "high"), metrics["balanced_accuracy"].values(), strict=True)
-        row |= {"accuracy": metrics["accuracy"]["estimate"], "auc": metrics["auc"], "brier": metrics["brier"]}
+        row |= zip(("balanced_accuracy", "low", "high"), astuple(metrics.balanced_accuracy), strict=True)
+        row |= {"accuracy": metrics.accuracy.estimate, "auc": metrics.auc, "brier": metrics.brier}
         if method != primary:
             gain = paired_difference(own.correct, reference.correct, own.y, own.groups, own.folds)
             row |= {"difference": gain.estimate, "difference_low": gain.low, "difference_high": gain.high}
@@ -33,7 +32,7 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
 
 def accuracy_by_size(sizes: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
     """Balanced accuracy at each panel size that every fold reached."""
-    rows, y = [], np.unique(cohort.labels, return_inverse=True)[1]
+    rows, y = [], cohort.y
     for size, table in sizes.groupby("size"):
         if len(table) == len(y) * sizes["repeat"].nunique():
             correct = table.pivot(index="repeat", columns="sample", values="correct")[cohort.samples]

@@ -1,45 +1,59 @@
-"""Plain classifiers that a panel method has to beat, or at least match with fewer genes."""
+"""Plain classifiers that a panel has to beat, or at least match with fewer genes."""
 
-import numpy as np
-from sklearn.linear_model import LogisticRegression
+from __future__ import annotations
 
-from fewgenes.methods.base import GeneClassifier
-from fewgenes.methods.fisher import fisher_rule
-from fewgenes.model.rules import LinearRule
+from typing import TYPE_CHECKING
 
+from fewgenes.methods.method import Fit, Method, RankingMethod
+from fewgenes.settings import Count, Positive, Share
+from fewgenes.settings.measures import Measure
 
-class MajorityClass(GeneClassifier):
-    """Reads no gene. Its probabilities are the classes' shares of the training samples."""
-
-    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, LinearRule]:
-        return np.arange(0), LinearRule(np.zeros((y.max() + 1, 0)), np.log(np.bincount(y) / len(y)))
+if TYPE_CHECKING:
+    from fewgenes.cohort import Cohort
 
 
-class ShrunkLDA(GeneClassifier):
-    """Linear discriminant analysis on all the genes given, with their correlations shrunk."""
+class TopLda(RankingMethod):
+    name = section = "top_lda"
+    title, summary = "Top genes + LDA", "the best single genes, then a linear discriminant"
 
-    def __init__(self, shrinkage: float = 0.3) -> None:
-        self.shrinkage = shrinkage
+    measure: Measure = "t_statistic"
+    """The ranker that picks the genes."""
+    top: Count = 10
+    """The number of genes to keep."""
+    shrinkage: Share = 0.3
+    """How far their correlations are shrunk towards 0."""
 
-    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, LinearRule]:
-        return np.arange(x.shape[1]), fisher_rule(x, y, self.shrinkage)
+    def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
+        from fewgenes.learning.fisher import fisher_rule
+
+        return Fit(z.gene_table.find(z.genes), fisher_rule(z.values, z.y, self.shrinkage))
+
+    def describe(self) -> str:
+        return f"{super().describe()}They were classified by a linear discriminant with shrinkage {self.shrinkage}."
 
 
-class DenseLogistic(GeneClassifier):
-    """Ridge logistic regression with balanced classes, on every gene that varies. It takes z-scores."""
+class Dense(Method):
+    name = section = "dense"
+    title, summary = "All genes, ridge", "logistic regression with no selection"
 
-    def __init__(self, C: float = 1.0) -> None:
-        self.C = C
+    C: Positive = 1
+    """The inverse of the ridge penalty."""
 
-    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, LinearRule]:
-        # The ridge solution lies in the span of the samples, so it is found in their few coordinates.
-        values, vectors = np.linalg.eigh((x @ x.T).astype(float))
-        kept = values > 1e-6 * values[-1]
-        roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
-        fit = LogisticRegression(C=self.C, class_weight="balanced", max_iter=1000).fit(vectors * roots, y)
-        weights = ((fit.coef_ / roots @ vectors.T).astype(x.dtype) @ x).astype(float)
-        intercepts = fit.intercept_
-        if len(weights) == 1:
-            weights, intercepts = np.r_[-weights, weights] / 2, np.r_[-intercepts, intercepts] / 2
-        genes = np.flatnonzero(x.any(0))
-        return genes, LinearRule(weights[:, genes], intercepts)
+    def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
+        import numpy as np
+
+        from fewgenes.learning.ridge import ridge_rule
+
+        varying = np.flatnonzero(z.values.any(0))
+        return Fit(varying, ridge_rule(z.values[:, varying], z.y, self.C))
+
+
+class Majority(Method):
+    name, title, summary = "majority", "Majority class", "always calls the largest class"
+
+    def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
+        import numpy as np
+
+        from fewgenes.model.rules import LinearRule
+
+        return Fit(np.arange(0), LinearRule(np.zeros((len(z.classes), 0)), np.log(np.bincount(z.y) / len(z.y))))

@@ -4,8 +4,11 @@ Sums run along one sample's own row, never through BLAS, whose rounding depends 
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+
+from fewgenes.model.arrays import Matrix, Stored, Vector
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -20,24 +23,26 @@ def _products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class LinearRule:
+class LinearRule(Stored):
     """score[k] = intercepts[k] + sum over genes g of weights[k, g] x[g]. Probabilities are their softmax."""
 
-    weights: np.ndarray
-    intercepts: np.ndarray
+    weights: Matrix
+    intercepts: Vector
+    kind: Literal["linear"] = "linear"
 
     def scores(self, x: np.ndarray) -> np.ndarray:
         return _products(x, self.weights) + self.intercepts
 
 
 @dataclass(frozen=True)
-class KernelRule:
+class KernelRule(Stored):
     """score[k] = intercepts[k] + sum over s of weights[k, s] exp(-gamma |x - support_vectors[s]|^2)."""
 
-    weights: np.ndarray
-    intercepts: np.ndarray
-    support_vectors: np.ndarray
+    weights: Matrix
+    intercepts: Vector
+    support_vectors: Matrix
     gamma: float
+    kind: Literal["rbf"] = "rbf"
 
     def scores(self, x: np.ndarray) -> np.ndarray:
         rows = np.ascontiguousarray(x, dtype=float)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fewgenes.cohort import Cohort
+from fewgenes.methods.ga_svm import GaSvm
 from fewgenes.papers.protocols import PaperProtocol
 
 Published = Mapping[str, Any]
@@ -74,7 +75,7 @@ def _side_by_side(ga_svm: pd.DataFrame) -> pd.DataFrame:
 
 def agrawal_bala_tables(
     cohorts: Mapping[str, Cohort],
-    settings: Mapping[str, Mapping[str, Any]],
+    settings: Mapping[str, GaSvm],
     runs: pd.DataFrame,
     optimal: pd.DataFrame,
     published: Published,
@@ -86,7 +87,7 @@ def agrawal_bala_tables(
         sizes = {"genes": len(cohort.genes), "classes": len(cohort.classes)}
         sizes |= {"training": (~cohort.is_test).sum(), "test": cohort.is_test.sum()}
         studies += _beside(study, sizes, published["table1"][_published_study(study)], "count")
-        parameters += _beside(study, settings[study], published["table2"][_published_study(study)], "parameter")
+        parameters += _beside(study, dict(settings[study]), published["table2"][_published_study(study)], "parameter")
         protocol = PaperProtocol.of(cohort, settings[study], seed)
         for numbers in published["table4"].get(study, []):
             theirs = max(percent for _, percent in published["table3"][study].values())

@@ -1,6 +1,5 @@
 """Agrawal & Bala's GA-SVM three ways: as published, honestly, and as published on shuffled labels."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -8,16 +7,20 @@ import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
+from fewgenes.learning.exact_search import exact_search
+from fewgenes.learning.folds import Split, search_splits
+from fewgenes.learning.genetic_algorithm import Evolution, evolve
+from fewgenes.learning.preprocessing import normalise
+from fewgenes.learning.rankers import rank_genes
+from fewgenes.learning.svm import PanelScorer
 from fewgenes.log import progress
-from fewgenes.methods.evolution import Evolution, evolve
-from fewgenes.methods.exact import exact_search
-from fewgenes.methods.folds import Split, search_splits
-from fewgenes.methods.normalise import fit_normaliser
-from fewgenes.methods.rankers import rank_genes
-from fewgenes.methods.svm import PanelScorer
+from fewgenes.methods.ga_svm import GaSvm
+from fewgenes.methods.procedure import Procedure
+from fewgenes.model.steps import run_steps
 from fewgenes.seeds import derive_seed
+from fewgenes.settings.analysis import Normalise
 
-AS_PUBLISHED = {"floor": None, "ceiling": None, "log": False, "per_sample": "none"}
+AS_PUBLISHED = Normalise(log=False)
 """Both papers take z-scores of the values as they come."""
 CURVE_GENES = 200
 
@@ -34,8 +37,14 @@ def scored_splits(cohort: Cohort, seed: int) -> list[Split]:
     return search_splits(cohort.labels, None, 10, None, derive_seed(seed, "ten folds"))
 
 
+def published_z_scores(cohort: Cohort) -> Cohort:
+    """Of all samples, by the training samples' constants."""
+    steps = normalise(cohort.training, AS_PUBLISHED, 0).steps(np.arange(len(cohort.genes)))
+    return replace(cohort, values=run_steps(steps, cohort, cohort.genes, align="none").values)
+
+
 def shuffled(cohort: Cohort, seed: int) -> Cohort:
-    return replace(cohort, labels=np.random.default_rng(derive_seed(seed, "shuffle")).permutation(cohort.labels))
+    return cohort.with_samples(label=np.random.default_rng(derive_seed(seed, "shuffle")).permutation(cohort.labels))
 
 
 @dataclass(frozen=True)
@@ -45,24 +54,23 @@ class PaperProtocol:
     z: np.ndarray
     y: np.ndarray
     splits: list[Split]
-    settings: Mapping[str, Any]
+    settings: GaSvm
 
     @classmethod
-    def of(cls, cohort: Cohort, settings: Mapping[str, Any], seed: int) -> Self:
-        z = fit_normaliser(cohort.training.values, cohort.scale, AS_PUBLISHED)[0].apply(cohort.values.astype(float))
-        return cls(z, np.unique(cohort.labels, return_inverse=True)[1], scored_splits(cohort, seed), settings)
+    def of(cls, cohort: Cohort, settings: GaSvm, seed: int) -> Self:
+        return cls(published_z_scores(cohort).values, cohort.y, scored_splits(cohort, seed), settings)
 
     def top(self, measure: str, count: int | None = None) -> np.ndarray:
-        return rank_genes(self.z, self.y, measure).top(count or self.settings["top"])
+        return rank_genes(self.z, self.y, measure).top(count or self.settings.top)
 
     def scorer(self, genes: np.ndarray) -> PanelScorer:
-        return PanelScorer(self.z[:, genes], self.y, self.splits, self.settings["C"], self.settings["gamma"])
+        return PanelScorer(self.z[:, genes], self.y, self.splits, self.settings.C, self.settings.gamma)
 
     def search(self, seed: int, threads: int) -> pd.DataFrame:
         """A row a run of the GA."""
-        top = self.top(self.settings["measure"])
-        evolution = Evolution(**{field.name: self.settings[field.name] for field in fields(Evolution)})
-        seeds = [derive_seed(seed, self.settings["measure"], run) for run in range(self.settings["runs"])]
+        top = self.top(self.settings.measure)
+        evolution = Evolution(**{field.name: getattr(self.settings, field.name) for field in fields(Evolution)})
+        seeds = [derive_seed(seed, self.settings.measure, run) for run in range(self.settings.runs)]
         rows = [
             (run.size[-1], run.correct[-1], run.total, gene_numbers(top[run.panel]), run.fitness[-1])
             for run in evolve(self.scorer(top), evolution, seeds, threads)
@@ -71,7 +79,7 @@ class PaperProtocol:
 
     def exact(self, max_size: int, threads: int) -> pd.DataFrame:
         """A row an optimal panel of each size."""
-        top = self.top(self.settings["measure"])
+        top = self.top(self.settings.measure)
         rows = [
             (
                 len(top),
@@ -105,16 +113,14 @@ class PaperProtocol:
         return {"panel": " ".join(map(str, numbers)), "correct": correct, "total": scorer.n_scored}
 
 
-def honest_search(cohort: Cohort, settings: Mapping[str, Any], seed: int, threads: int) -> pd.DataFrame:
+def honest_search(cohort: Cohort, settings: GaSvm, seed: int, threads: int) -> pd.DataFrame:
     """One row: the workflow's own GA-SVM, which sees training samples only, scored once on the others."""
-    from fewgenes.methods.pipeline import Procedure  # Deferred: only this protocol needs scikit-learn.
-
-    procedure, panels, correct, total = Procedure("ga_svm", settings, AS_PUBLISHED, threads), [], 0, 0
+    procedure, panels, correct, total = Procedure(settings, AS_PUBLISHED, threads), [], 0, 0
     for fold, (train, test) in enumerate(progress(scored_splits(cohort, seed), "honest GA-SVM, folds")):
-        fitted = procedure.fit(cohort.take(train), derive_seed(seed, fold))
-        correct += (fitted.predict(cohort.values[test]) == cohort.labels[test]).sum()
+        model = procedure.fit(cohort.take(train), derive_seed(seed, fold))
+        correct += (model.predict(cohort.take(test), align="none").calls == cohort.labels[test]).sum()
         total += len(test)
-        panels.append(fitted.genes)
+        panels.append(cohort.gene_table.find(model.genes))
     panel = gene_numbers(panels[0]) if len(panels) == 1 else ""
     return pd.DataFrame(
         [{"genes": np.median(list(map(len, panels))), "correct": correct, "total": total, "panel": panel}]

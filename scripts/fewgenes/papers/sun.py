@@ -1,7 +1,6 @@
 """Sun et al. on leukemia, ALL against AML, with every step fitted to the 38 training samples."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,10 @@ import pandas as pd
 from sklearn.decomposition import FactorAnalysis
 
 from fewgenes.cohort import Cohort
-from fewgenes.evaluation.stages import contribution_table, loading_table, score_table
-from fewgenes.methods.pipeline import Procedure
-from fewgenes.papers.protocols import AS_PUBLISHED
+from fewgenes.methods.components import Fa, Ica, Pca
+from fewgenes.methods.procedure import Procedure
+from fewgenes.methods.stage_tables import component_tables
+from fewgenes.papers.protocols import AS_PUBLISHED, published_z_scores
 
 
 def _factor_table(z: np.ndarray, published: Mapping[int, list[float]]) -> pd.DataFrame:
@@ -46,18 +46,20 @@ def sun_tables(
     leukemia: Cohort, settings: Mapping[str, Any], published: Mapping[str, Any], seed: int
 ) -> dict[str, pd.DataFrame]:
     """The paper's tables, and those behind its figures, by file name."""
-    cohort = replace(leukemia, labels=np.where(leukemia.labels == "AML", "AML", "ALL"))
+    cohort = leukemia.with_samples(label=np.where(leukemia.labels == "AML", "AML", "ALL"))
     test = cohort.is_test
     results, shares, loadings, scores = [], {}, {}, {}
-    for reduction in ("pca", "fa", "ica"):
-        fitted = Procedure(reduction, settings, AS_PUBLISHED).fit(cohort.training, seed)
-        z, classifier = fitted.z_scores(cohort.values), fitted.classifier
-        calls, theirs = classifier.predict(z), published["table3"][reduction]
+    for method in (kind(**settings) for kind in (Pca, Fa, Ica)):
+        procedure, reduction = Procedure(method, AS_PUBLISHED), method.name
+        model = procedure.fit(cohort.training, seed)
+        z = published_z_scores(cohort.take_genes(cohort.gene_table.find(model.genes)))
+        tables = component_tables(method.decomposition(z.training, procedure.method_seed(seed)), z)
+        calls, theirs = model.predict(cohort, align="none").calls, published["table3"][reduction]
         wrong = test & (calls != cohort.labels)
         results.append(
             {
                 "reduction": reduction,
-                "components": len(classifier.shares_),
+                "components": len(tables["contributions"]),
                 "errors": wrong.sum(),
                 "total": test.sum(),
                 **{f"called_{name}": (calls[test] == name).sum() for name in cohort.classes},
@@ -66,15 +68,14 @@ def sun_tables(
                 **{f"published_{key}": value for key, value in theirs.items()},
             }
         )
-        shares[reduction] = contribution_table(classifier.shares_)
-        loadings[reduction] = loading_table(classifier.loadings_, cohort.take_genes(fitted.candidates))
-        scores[reduction] = score_table(classifier.component_scores(z), cohort).assign(
-            set=np.where(test, "test", "training"), projection=np.diff(classifier.rule_.scores(z))[:, 0]
+        shares[reduction], loadings[reduction] = tables["contributions"], tables["loadings"]
+        scores[reduction] = tables["scores"].assign(
+            set=np.where(test, "test", "training"), projection=np.diff(model.scorer.scores(z.values))[:, 0]
         )
     stacked = {"sun_shares": shares, "sun_loadings": loadings}
     return {
         "components": pd.DataFrame(results),
-        "sun_table1": _factor_table(z[~test].astype(float), published["table1"]),
+        "sun_table1": _factor_table(z.training.values, published["table1"]),
         "sun_table2": _sample_table(leukemia, published["table2"]),
         "sun_scores": scores["pca"],
         **{name: pd.concat(parts, names=["reduction", None]).reset_index(level=0) for name, parts in stacked.items()},

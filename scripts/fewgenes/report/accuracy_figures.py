@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from fewgenes.methods.registry import METHODS
-from fewgenes.model.calls import probability_columns
+from fewgenes.methods import METHODS
+from fewgenes.model.predictor import probability_columns
+from fewgenes.phrases import counted
 from fewgenes.report import style
-from fewgenes.report.headline import counted
 from fewgenes.report.results import Results
 from fewgenes.report.style import GREY, INK, PALE, Drawn
 
@@ -25,7 +25,7 @@ def sizes(results: Results) -> Drawn:
         *axes.plot(table["size"], table["estimate"], "o-", color=INK, ms=3),
         axes.fill_between(table["size"], table["low"], table["high"], color=PALE),
         axes.axvline(len(results.model.genes), color=INK, ls=":", lw=1.2),
-        axes.axhline(results.summary["chance"], **GUIDE),
+        axes.axhline(results.summary.chance, **GUIDE),
     ]
     axes.set(xlabel="Genes in the panel", ylabel="Balanced accuracy", ylim=(0, 1.02))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
@@ -44,7 +44,7 @@ def methods(results: Results) -> Drawn:
     table = results.tables["methods"]
     figure, (left, right) = style.canvas(1.0 + 0.3 * len(table), columns=2, sharey=True)
     _intervals(left, table["balanced_accuracy"], table["low"], table["high"])
-    left.axvline(results.summary["chance"], **GUIDE)
+    left.axvline(results.summary.chance, **GUIDE)
     left.set(xlim=(-0.02, 1.04), xlabel="Balanced accuracy\n(dashed: chance)")
     style.as_percent(left.xaxis)
     _intervals(right, *(100 * table[f"difference{end}"] for end in ("", "_low", "_high")))
@@ -58,7 +58,7 @@ def methods(results: Results) -> Drawn:
 
 
 def confusion(results: Results) -> Drawn:
-    counts, classes = np.array(results.summary["confusion"]), results.model.classes
+    counts, classes = np.array(results.summary.confusion), results.model.classes
     shares, names = counts / counts.sum(1, keepdims=True), [style.short(name) for name in classes]
     slanted = max(map(len, names)) > (7 if len(names) <= 6 else 2)
     figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted)
@@ -120,7 +120,7 @@ def calibration(results: Results) -> Drawn:
 
 
 def permutation(results: Results) -> Drawn:
-    table, observed = results.tables["permutations"], results.summary["design"]["permutation_statistic"]
+    table, observed = results.tables["permutations"], results.summary.design.permutation_statistic
     figure, (axes,) = style.canvas(2.4)
     bars = axes.hist(table["balanced_accuracy"], bins=50, range=(0, 1), color=GREY)[2]
     line = axes.axvline(observed, color=INK, lw=2)

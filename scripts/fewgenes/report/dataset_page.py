@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from fewgenes.config import resolve_config
 from fewgenes.report import prose
-from fewgenes.report.headline import external_results, verdict
+from fewgenes.report.headline import verdict
 from fewgenes.report.page import render
 from fewgenes.report.results import Results
 
@@ -17,7 +18,7 @@ def _panel(results: Results) -> list[dict[str, Any]]:
     shares = results.tables["frequency"].set_index("gene")["share"]
     stand_ins = results.tables["stand_ins"]
     for column in results.shown:
-        gene, means = model.genes[column], model.class_reference.means[:, column]
+        gene, means = model.genes[column], model.training.means[:, column]
         offsets = means - np.median(means)
         rows.append(
             {
@@ -37,6 +38,7 @@ def dataset_page(
 ) -> str:
     """`checks` holds check.json of the dataset, first, and then of each validation cohort."""
     summary, check, errors = results.summary, checks[0], results.tables["errors"]
+    config = resolve_config(record["config"])
     return render(
         "dataset.html",
         name=name,
@@ -46,11 +48,11 @@ def dataset_page(
         classes=results.model.classes.tolist(),
         panel=_panel(results),
         always_wrong=errors[errors["wrong"] == errors["repeats"]],
-        external=external_results(summary),
+        external=summary.unseen,
         tables=results.tables,
         figures=figures,
-        checks=dict(zip([f"{name} (training)", *summary["validation"]], checks, strict=True)),
-        scaled_down=list(prose.scaled_down(summary, record["config"])),
-        methods_paragraph=prose.methods_paragraph(summary, check, results.model, record),
+        checks=dict(zip([f"{name} (training)", *summary.validation], checks, strict=True)),
+        scaled_down=list(prose.scaled_down(results, config)),
+        methods_paragraph=prose.methods_paragraph(results, config, record["versions"]["fewgenes"]),
         record=record,
     )

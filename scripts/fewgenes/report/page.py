@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from fewgenes.methods.registry import METHODS, RANKERS
-from fewgenes.report import headline
+from fewgenes.figure_catalogue import Entry
+from fewgenes.methods import METHODS
+from fewgenes.phrases import counted, percent
 from fewgenes.report.colours import colour
-from fewgenes.report.contents import Entry
+from fewgenes.settings.measures import RANKERS
 
 LARGEST_EMBEDDED_TABLE = 500_000
 
@@ -20,15 +21,15 @@ def _data_address(path: Path, kind: str) -> str:
     return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
 
 
-def embedded(entries: Iterable[Entry], pngs: Iterable[str], captions: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+def embedded(entries: Iterable[Any], pngs: Iterable[str], captions: Mapping[str, str]) -> dict[str, dict[str, Any]]:
     """What a template needs of each figure, by the stem of its files."""
     figures = {}
-    for entry, png in zip(entries, map(Path, pngs), strict=True):
+    for entry, png in zip(map(Entry._make, entries), map(Path, pngs), strict=True):
         table = png.with_suffix(".tsv")
         small = table.stat().st_size < LARGEST_EMBEDDED_TABLE
-        figures[entry["stem"]] = {
+        figures[entry.stem] = {
             "entry": entry,
-            "caption": captions[entry["name"]],
+            "caption": captions[entry.name],
             "image": _data_address(png.with_suffix(".svg"), "image/svg+xml"),
             "table": _data_address(table, "text/tab-separated-values") if small else None,
         }
@@ -47,7 +48,8 @@ def render(template: str, **context: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": headline.percent, "counted": headline.counted, "cell": _cell}
+    environment.filters |= {"percent": percent, "counted": counted, "cell": _cell}
     environment.filters["thousandths"] = lambda value: "–" if value is None else f"{value:.3f}"
     environment.filters["records"] = lambda table: table.to_dict("records")
-    return environment.get_template(template).render(colour=colour, METHODS=METHODS, RANKERS=RANKERS, **context)
+    measures = {name: ranker.title for name, ranker in RANKERS.items()}
+    return environment.get_template(template).render(colour=colour, METHODS=METHODS, MEASURES=measures, **context)

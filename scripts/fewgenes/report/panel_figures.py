@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
+from fewgenes.model.steps import Log2
 from fewgenes.report import style
 from fewgenes.report.results import Results
 from fewgenes.report.style import Drawn
@@ -29,10 +30,10 @@ def _by_sample(results: Results, values: np.ndarray, name: str) -> pd.DataFrame:
 
 
 def expression(results: Results) -> Drawn:
-    values, model, labels = results.values[:, :12], results.model, results.cohort.labels
+    values, model, labels = results.values(slice(-1))[:, :12], results.model, results.cohort.labels
     if not values.size:
         return style.nothing(NO_GENES)
-    count, y = values.shape[1], pd.Index(model.classes).get_indexer(labels)
+    count, y = values.shape[1], results.cohort.y
     columns = min(count, 4 if len(model.classes) <= 5 else 3 if len(model.classes) <= 9 else 2)
     rows = -(-count // columns)
     figure, grid = style.canvas(0.9 + 1.45 * rows, rows, columns)
@@ -53,7 +54,7 @@ def expression(results: Results) -> Drawn:
             )
     for axes in grid[count:]:
         axes.remove()
-    logged = model.scale == "log" or model.normaliser.transform.log_offset is not None
+    logged = model.scale == "log" or any(isinstance(step, Log2) for step in model.steps)
     figure.supylabel("Expression (log scale)" if logged else "Expression", fontsize=9)
     style.add_legend(figure, model.classes)
     return figure, _by_sample(results, values, "expression")
@@ -63,11 +64,11 @@ def heat_map(results: Results) -> Drawn:
     model, shown = results.model, results.shown
     if not len(shown):
         return style.nothing(NO_GENES)
-    z = model.normaliser.take(shown).standardise(results.values.copy())
-    y = pd.Index(model.classes).get_indexer(results.cohort.labels)
+    z = results.values(slice(None))
+    y = results.cohort.y
     samples, genes = (
         np.argsort(y, kind="stable"),
-        np.argsort(model.class_reference.means[:, shown].argmax(0), kind="stable"),
+        np.argsort(model.training.means[:, shown].argmax(0), kind="stable"),
     )
     height = max(1.3, 0.17 * len(shown))
     figure, (strip, axes) = style.canvas(height + 0.6, 2, sharex=True, height_ratios=[0.14, height])

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from fewgenes.methods.registry import RANKERS
+from fewgenes.phrases import counted
 from fewgenes.report import style
-from fewgenes.report.headline import counted
 from fewgenes.report.style import GREY, INK, Drawn
+from fewgenes.settings.measures import RANKERS
 
 Tables = Mapping[str, pd.DataFrame]
 LEUKEMIAS = ("ALL", "AML")

@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
+from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json, read_table
-from fewgenes.model.model import Model
+from fewgenes.model.predictor import Predictor
+from fewgenes.model.steps import run_steps
+from fewgenes.model.storage import load_model
 
 SHOWN_GENES = 60
 
@@ -26,14 +29,14 @@ def read_tables(files: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
 class Results:
     cohort: Cohort
     """The training samples."""
-    model: Model
-    summary: dict[str, Any]
+    model: Predictor
+    summary: Summary
     tables: dict[str, pd.DataFrame]
 
     @classmethod
     def load(cls, files: Mapping[str, Any]) -> Self:
         cohort = Cohort.load(files["cohort"]).training
-        return cls(cohort, Model.load(files["model"]), read_json(files["summary"]), read_tables(files))
+        return cls(cohort, load_model(files["model"]), Summary(**read_json(files["summary"])), read_tables(files))
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -44,11 +47,9 @@ class Results:
     @cached_property
     def shown(self) -> np.ndarray:
         """Which of the model's genes to show: all of a panel, or those of a larger model that differ most."""
-        spread = np.ptp(self.model.class_reference.means, axis=0)
+        spread = np.ptp(self.model.training.means, axis=0)
         return np.arange(len(spread)) if len(spread) <= SHOWN_GENES else np.argsort(-spread)[:SHOWN_GENES]
 
-    @cached_property
-    def values(self) -> np.ndarray:
-        """The shown genes after the sample transform, before z-scores."""
-        columns = pd.Index(self.cohort.genes).get_indexer(self.model.genes[self.shown])
-        return self.model.normaliser.transform.apply(self.cohort.values)[:, columns]
+    def values(self, steps: slice) -> np.ndarray:
+        """The shown genes after these of the model's steps. The last step is the one that centres them."""
+        return run_steps(self.model.steps[steps], self.cohort, self.model.genes).values[:, self.shown]

@@ -8,8 +8,8 @@ from fewgenes.report.results import Results
 from fewgenes.report.style import Drawn
 
 
-def _by_reduction(results: Results, kind: str) -> dict[str, pd.DataFrame]:
-    return {name.split("_")[0]: table for name, table in results.tables.items() if name.endswith(f"_{kind}")}
+def _by_method(results: Results, kind: str) -> dict[str, pd.DataFrame]:
+    return {name.removesuffix(f"_{kind}"): table for name, table in results.tables.items() if name.endswith(f"_{kind}")}
 
 
 def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def scores(results: Results) -> Drawn:
-    tables = _by_reduction(results, "scores")
+    tables = _by_method(results, "scores")
     figure, grid = style.canvas(2.6, columns=len(tables))
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
         shares = results.tables[f"{name}_contributions"]["share"]
@@ -33,7 +33,7 @@ def scores(results: Results) -> Drawn:
 
 
 def loadings(results: Results) -> Drawn:
-    tables = _by_reduction(results, "loadings")
+    tables = _by_method(results, "loadings")
     genes = next(iter(tables.values())).head(50)
     figure, grid = style.canvas(1.4 + 0.15 * len(genes), columns=len(tables), sharey=True)
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
@@ -52,7 +52,7 @@ def loadings(results: Results) -> Drawn:
 
 
 def convergence(results: Results) -> Drawn:
-    table = results.tables["history"]
+    table = pd.concat(_by_method(results, "history").values())
     figure, (left, right) = style.canvas(2.4, columns=2)
     for _, run in table.groupby("run"):
         left.step(run["generation"], run["search_score"], where="post", color=style.INK, lw=1, alpha=0.8)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import matplotlib as mpl
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
+from fewgenes.figure_catalogue import Entry
 from fewgenes.files import replacing, write_table
 from fewgenes.report.colours import colour, marker
 
@@ -99,3 +101,10 @@ def save(drawn: Drawn, png: str) -> None:
             figure.savefig(partial, metadata=metadata)
         figure.set_layout_engine("none")  # The layout is the slow part, and is the same for both.
     write_table(table, Path(png).with_suffix(".tsv"))
+
+
+def draw_all(source: Any, figures: Iterable[Sequence[Any]], pngs: Iterable[str]) -> None:
+    """`source` is a dataset's Results, or the papers' tables. `figures` are entries of the catalogue, as tuples."""
+    for entry, png in zip(map(Entry._make, figures), pngs, strict=True):
+        draw = resolve_name(f"fewgenes.report.{entry.module}:{entry.name}")
+        save(draw(source, *filter(None, [entry.study])), png)

@@ -1,0 +1,1 @@
+"""Files, as the readers give them, put together as one cohort."""

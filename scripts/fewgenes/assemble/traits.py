@@ -1,0 +1,150 @@
+"""Labels, test set, groups and batches, from what the files say of each sample."""
+
+import re
+from collections import Counter, defaultdict
+
+from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.phrases import as_yaml, clean, counted, listing, tally
+from fewgenes.readers import words
+from fewgenes.readers.grid import Texts
+from fewgenes.readers.limits import enforce
+from fewgenes.readers.numbers import is_number
+from fewgenes.settings.dataset import Source
+
+
+def find_trait(traits: Texts, key: str, name: str) -> list[str]:
+    """The column that the config's `key` names, in any letter case."""
+    name = clean(name)
+    matches = [name] if name in traits else [known for known in traits if known.casefold() == name.casefold()]
+    if len(matches) != 1:
+        choices = f"Choose from: {listing(traits, 30)}." if traits else "Give a sample sheet as `samples`."
+        raise InputError(f"`{key}: {as_yaml(name)}`: the samples have no such column. {choices}")
+    enforce(f"Column {name}", "characters in a name", max(map(len, traits[matches[0]])))
+    return traits[matches[0]]
+
+
+def known(cells: list[str]) -> list[str]:
+    return ["" if cell in words.MISSING else cell for cell in cells]
+
+
+def choose_label(traits: Texts, spec: Source) -> str:
+    """The only column that could hold classes."""
+    taken = {name.casefold() for name in (*spec.traits, *spec.ignore)}
+    free = {name: Counter(filter(None, known(cells))) for name, cells in traits.items() if name.casefold() not in taken}
+    candidates = {
+        name: counts
+        for name, counts in free.items()
+        if 0 < len(counts) < counts.total() * 2 / 3 and not is_continuous(counts) and not _is_split(counts)
+    }
+    candidates = {name: counts for name, counts in candidates.items() if len(counts) > 1} or candidates
+    if len(candidates) == 1:
+        return next(iter(candidates))
+    if candidates:
+        lines = [f"\n`label: {as_yaml(name)}`  {tally(counts, 6)}" for name, counts in candidates.items()]
+        raise InputError(f"Several columns could hold the classes. Name one:{''.join(lines[:40])}")
+    if named := [name for name in free if words.LABEL(name)]:
+        return named[0]
+    raise InputError(
+        "No labels were found. Give a sample sheet or CLS file as `samples`, or name their column with "
+        "`label`." + f" The columns are: {listing(traits, 30)}." * bool(traits)
+    )
+
+
+def is_continuous(counts: Counter[str]) -> bool:
+    """Whether these are measurements, not classes that happen to be numbered."""
+    if len(counts) <= 3 or not all(map(is_number, counts)):
+        return False
+    fractions = not all(re.fullmatch(r"-?\d+([.,]0*)?", value) for value in counts)
+    return 3 * len(counts) > counts.total() or len(counts) > (10 if fractions else 50)
+
+
+def rename_classes(labels: list[str], spec: Source, found: Findings, strict: bool) -> list[str | None]:
+    """Labels after `classes`: '' where there is none, and None where the class is to be dropped."""
+    if absent := [name for name in spec.classes if name not in labels]:
+        (found.refuse if strict else found.warn)(
+            "unknown_class",
+            f"`classes` names {listing(absent)}, which no sample has. The labels are: "
+            f'{tally(Counter(filter(None, labels)), 20)}. In YAML, quote names such as "yes" and "01".',
+        )
+    renamed = [
+        (spec.classes[label] or None) if label in spec.classes else "" if label in words.MISSING else label
+        for label in labels
+    ]
+    counts = Counter(filter(None, renamed))
+    if is_continuous(counts):
+        raise InputError(
+            f"The label is continuous, with {len(counts)} different numbers such as "
+            f"{listing(list(counts)[:3])}. Set `label` to a column of classes."
+        )
+    enforce("The label", "classes", len(counts))
+    spellings = defaultdict(list)
+    for name, _ in counts.most_common():
+        spellings[" ".join(name.casefold().split())].append(name)
+    for usual, *others in spellings.values():
+        if others and not set(others) <= set(spec.classes.values()):
+            merge, keep = (", ".join(f"{as_yaml(o)}: {as_yaml(to or o)}" for o in others) for to in (usual, ""))
+            found.refuse(
+                "label_spellings",
+                f"The labels {listing([usual, *others])} differ only in letter case or spaces. "
+                f"Set `classes: {{{merge}}}` to merge them, or `classes: {{{keep}}}` to keep them apart.",
+            )
+    return renamed
+
+
+def _is_split(counts: Counter[str]) -> bool:
+    return any(map(words.TRAINING, counts)) and all(words.TRAINING(v) or words.TEST(v) for v in counts)
+
+
+def find_test(traits: Texts, spec: Source, labelled: list[bool]) -> list[bool]:
+    cells = find_trait(traits, "split", spec.split)
+    unclear = Counter(
+        cell or "blank"
+        for cell, matters in zip(cells, labelled, strict=True)
+        if matters and bool(words.TRAINING(cell)) == bool(words.TEST(cell))
+    )
+    if unclear:
+        raise InputError(f"`split: {as_yaml(spec.split)}` must say train or test, but has {tally(unclear)}.")
+    return [bool(words.TEST(cell)) for cell in cells]
+
+
+def find_groups(traits: Texts, samples: list[str], spec: Source, found: Findings) -> list[str]:
+    """Each sample's patient. A sample whose patient is not known is a group of its own."""
+    groups = known(find_trait(traits, "group", spec.group)) if spec.group else samples
+    if spec.group_pattern:
+        try:
+            pattern = re.compile(spec.group_pattern)
+        except re.error as error:
+            raise InputError(f"`group_pattern` is not a regular expression: {error}.") from error
+        matches = [pattern.search(group) for group in groups]
+        if not any(matches):
+            raise InputError(f"`group_pattern` matches none of {listing(filter(None, groups), 4)}.")
+        if whole := [group for group, match in zip(groups, matches, strict=True) if group and not match]:
+            found.warn(
+                "group_unmatched", f"`group_pattern` does not match these, which are kept whole: {listing(whole)}."
+            )
+        part = min(pattern.groups, 1)
+        groups = [match[part] if match else group for group, match in zip(groups, matches, strict=True)]
+    if alone := [sample for sample, group in zip(samples, groups, strict=True) if not group]:
+        found.warn(
+            "no_group", f"{counted(len(alone), 'sample')} without a group, each taken as its own: {listing(alone)}."
+        )
+    names = set(groups)
+    return [group or sample + " alone" * (sample in names) for sample, group in zip(samples, groups, strict=True)]
+
+
+def suggest_keys(traits: Texts, spec: Source, found: Findings) -> None:
+    """Point out columns that look as if the config should name them."""
+    for name, cells in traits.items():
+        counts = Counter(filter(None, known(cells)))
+        if not spec.split and len(counts) > 1 and _is_split(counts):
+            found.note(
+                "split_unused",
+                f"All samples are used for training. To hold out a test set, set `split: {as_yaml(name)}`.",
+            )
+        if not (spec.group or spec.group_pattern) and words.PATIENT(name) and 1 < len(counts) < counts.total():
+            found.alert(
+                "patients_ungrouped",
+                f"Several samples share one {name}, and would be both trained and tested on, which flatters "
+                f"the accuracy. Set `group: {as_yaml(name)}`.",
+            )

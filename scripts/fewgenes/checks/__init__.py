@@ -1,0 +1,1 @@
+"""What a cohort can support: its values, replicates, confounders and class sizes."""

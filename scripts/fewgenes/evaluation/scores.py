@@ -1,0 +1,82 @@
+"""The content of summary.json. The Snakefile reads it, so this needs only what Snakemake does."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, computed_field
+
+from fewgenes.findings import Finding
+
+
+@dataclass(frozen=True)
+class Interval:
+    estimate: float
+    low: float
+    high: float
+
+
+class ClassMetrics(BaseModel):
+    """A figure that the samples cannot give is None."""
+
+    samples: int
+    sensitivity: Interval | None
+    specificity: Interval | None
+    auc: float | None
+
+
+class Metrics(BaseModel):
+    samples: int
+    correct: int | float
+    """In an average repeat, like `confusion`."""
+    balanced_accuracy: Interval
+    accuracy: Interval
+    auc: float | None
+    brier: float
+    classes: dict[str, ClassMetrics]
+    confusion: list[list[float]]
+
+
+class Unseen(BaseModel):
+    """The final model on a test split or a validation cohort."""
+
+    called: int
+    findings: list[Finding]
+    metrics: Metrics | None
+
+    @computed_field
+    def warnings(self) -> list[str]:
+        return [finding.text for finding in self.findings]
+
+
+class External(BaseModel):
+    test: Unseen | None
+    validation: dict[str, Unseen]
+
+    @property
+    def unseen(self) -> dict[str, Unseen]:
+        """By title."""
+        test = {"Test split": self.test} if self.test else {}
+        return test | {f"Validation on {name}": result for name, result in self.validation.items()}
+
+
+class Design(BaseModel):
+    folds: int
+    repeats: int
+    patients: int
+    permutations: int
+    permutation_statistic: float
+
+
+class Headline(BaseModel):
+    method: str
+    genes: list[str]
+    genes_measured: int
+    chance: float
+    permutation_p: float | None
+    evidence: Literal["clear", "weak", "none"]
+    stability: float | None
+    design: Design
+
+
+class Summary(External, Metrics, Headline):
+    """The metrics are those of the primary method's held-out calls."""

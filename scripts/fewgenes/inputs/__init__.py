@@ -1,1 +1,0 @@
-"""Files as users bring them, read into one checked cohort."""

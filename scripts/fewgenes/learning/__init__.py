@@ -1,0 +1,1 @@
+"""The numerical work of fitting: preprocessing, rankers, searches and classifiers."""

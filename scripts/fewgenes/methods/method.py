@@ -1,0 +1,75 @@
+"""What a method is: its settings, its description, its figures, and how it is fitted."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from fewgenes.figure_catalogue import Entry
+from fewgenes.settings import Count, Section
+from fewgenes.settings.measures import RANKERS, Measure
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from fewgenes.cohort import Cohort
+    from fewgenes.model.rules import Rule
+
+
+class Fit(NamedTuple):
+    genes: np.ndarray
+    """Columns of the cohort that the method was given."""
+    rule: Rule
+    """Over those columns, in that order."""
+    path: Callable[[], Iterable[tuple[np.ndarray, Rule]]] = tuple
+    """The genes and the rule at each size, for a method that has them."""
+
+
+class Method(Section):
+    """The fields of a subclass are its settings, and are the keys of its `section` in the config."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    section: ClassVar[str] = ""
+    jobs: ClassVar[int] = 1
+    """How many jobs share its folds by default."""
+    stages: ClassVar[tuple[str, ...]] = ()
+    """The rules that show it at work on the training samples."""
+    figures: ClassVar[tuple[Entry, ...]] = ()
+
+    def candidates(self, z: Cohort) -> Cohort:
+        """The genes that `fit` is given."""
+        return z
+
+    @abstractmethod
+    def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
+        """`z` holds the training samples as z-scores. There are two classes or more, and some gene varies."""
+
+    def stage_tables(self, z: Cohort, seed: int, threads: int) -> dict[str, Any]:
+        """What its stage rule writes, by the name of the output."""
+        return {}
+
+    def describe(self) -> str:
+        """Its sentences in the methods paragraph."""
+        return f"The classifier was: {self.title}."
+
+    def scaled_down(self, samples: int) -> list[str]:
+        """What it left out because the cohort is large."""
+        return []
+
+
+class RankingMethod(Method):
+    """A method that starts from the best single genes."""
+
+    measure: Measure
+    top: Count
+
+    def candidates(self, z: Cohort) -> Cohort:
+        from fewgenes.learning.rankers import rank_genes
+
+        return z.take_genes(rank_genes(z.values, z.y, self.measure).top(self.top))
+
+    def describe(self) -> str:
+        return f"Genes were ranked by {RANKERS[self.measure].title} and the top {self.top} kept. "

@@ -1,0 +1,151 @@
+"""The fitted steps from a file's values to what a rule reads. learning/preprocessing.py finds their constants."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from fewgenes.cohort import Cohort, Table
+from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.model.arrays import Names, Stored, Vector
+
+
+@dataclass
+class Samples:
+    """Samples on their way through the steps, which change them in place."""
+
+    values: np.ndarray
+    genes: Table
+    align: str = "sample"
+    flags: dict[str, np.ndarray] = field(default_factory=dict)
+    found: Findings = field(default_factory=Findings)
+
+    def columns(self, genes: np.ndarray) -> np.ndarray:
+        """A copy of these genes' values. An absent gene is NaN."""
+        places = self.genes.find(genes)
+        values = self.values.take(places, axis=1)
+        values[:, places < 0] = np.nan
+        return values
+
+
+class Step(Stored, ABC):
+    @abstractmethod
+    def apply(self, samples: Samples) -> None: ...
+
+    @abstractmethod
+    def describe(self) -> str:
+        """A sentence for the methods paragraph."""
+
+    def requires(self, genes: np.ndarray) -> np.ndarray:
+        """The genes that must be measured for this step to give the values of `genes`."""
+        return genes
+
+    def reads(self, genes: np.ndarray) -> np.ndarray:
+        """Those, and the genes that it looks at if they are there."""
+        return self.requires(genes)
+
+
+def run_steps(steps: Sequence[Step], cohort: Cohort, genes: np.ndarray, align: str = "sample") -> Samples:
+    """These genes after the steps. Each step is given only what it and the later ones read."""
+    wanted = [genes]
+    for step in reversed(steps):
+        wanted.insert(0, step.reads(wanted[0]))
+    samples = Samples(cohort.values, cohort.gene_table, align)
+    for position, columns in enumerate(wanted):
+        if position == 0 or columns is not wanted[position - 1]:
+            samples.values, samples.genes = samples.columns(columns).astype(float, copy=False), Table(id=columns)
+        if position < len(steps):
+            steps[position].apply(samples)
+    return samples
+
+
+@dataclass(frozen=True)
+class PerMillion(Step):
+    genes: Names
+    kind: Literal["per_million"] = "per_million"
+
+    def requires(self, genes: np.ndarray) -> np.ndarray:
+        return self.genes
+
+    def apply(self, samples: Samples) -> None:
+        samples.values *= 1e6 / np.maximum(np.nansum(samples.values, axis=1, keepdims=True, dtype=float), 1)
+
+    def describe(self) -> str:
+        return (
+            "Counts were scaled to counts per million, genes with too few reads for a shallow library were left out, "
+            "and for training, a class sequenced much deeper than another was thinned to match."
+        )
+
+
+@dataclass(frozen=True)
+class Clip(Step):
+    floor: float | None
+    ceiling: float | None
+    kind: Literal["clip"] = "clip"
+
+    def apply(self, samples: Samples) -> None:
+        np.clip(samples.values, self.floor, self.ceiling, out=samples.values)
+
+    def describe(self) -> str:
+        limits = {"a floor": self.floor, "a ceiling": self.ceiling}
+        return f"Values were given {' and '.join(f'{k} of {v:g}' for k, v in limits.items() if v is not None)}."
+
+
+@dataclass(frozen=True)
+class Log2(Step):
+    offset: float
+    kind: Literal["log2"] = "log2"
+
+    def apply(self, samples: Samples) -> None:
+        np.maximum(samples.values, 0, out=samples.values)
+        samples.values += self.offset
+        np.log2(samples.values, out=samples.values)
+
+    def describe(self) -> str:
+        return "Values were log2-transformed, with an offset set from the training samples."
+
+
+@dataclass(frozen=True)
+class PerSample(Step):
+    how: Literal["median", "standardise"]
+    genes: Names
+    kind: Literal["per_sample"] = "per_sample"
+
+    def requires(self, genes: np.ndarray) -> np.ndarray:
+        return self.genes
+
+    def apply(self, samples: Samples) -> None:
+        centre = np.nanmedian if self.how == "median" else np.nanmean
+        samples.values -= centre(samples.values, axis=1, keepdims=True)
+        if self.how == "standardise":
+            samples.values /= np.maximum(np.nanstd(samples.values, axis=1, ddof=1, keepdims=True), 1e-30)
+
+    def describe(self) -> str:
+        return f"Each sample was {'centred on its median' if self.how == 'median' else 'standardised'}."
+
+
+@dataclass(frozen=True)
+class ZScore(Step):
+    """(x - mean) / sd for each of the model's genes. An sd of 0 gives 0, so that no method chooses that gene."""
+
+    means: Vector
+    sds: Vector
+    kind: Literal["z_score"] = "z_score"
+
+    def apply(self, samples: Samples) -> None:
+        x = samples.values
+        means, sds = self.means.reshape(x.shape[1]), self.sds.reshape(x.shape[1])
+        if samples.align == "cohort":
+            if len(x) < 10:
+                raise InputError(f"`align: cohort` needs at least 10 samples to find each gene's level, not {len(x)}.")
+            means, sds = np.nanmean(x, axis=0), np.nanstd(x, axis=0, ddof=1)
+        x -= means.astype(x.dtype)
+        x /= np.where(sds > 0, sds, np.inf).astype(x.dtype)
+        x[missing := np.isnan(x)] = 0
+        samples.flags["missing_values"] = missing.any(1)
+
+    def describe(self) -> str:
+        return "Each gene was converted to z-scores by the training samples, and a missing value took their mean."

@@ -1,0 +1,44 @@
+"""Names and numbers as they are written in messages and pages."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xa0\u200b\u2028\u2029\ufeff]+")
+
+
+def clean(text: str) -> str:
+    """A name without padding or control characters, and with accents in one spelling."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", text))
+    return text.strip()
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    """The first few of `names`, and the number of the rest."""
+    items = [name if len(name) <= 100 else f"{name[:97]}..." for name in names]
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def tally(counts: Mapping[str, int], most: int = 8) -> str:
+    return listing((f"{name} ({count})" for name, count in counts.items()), most)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "".join("\n- " + item.replace("\n", "\n  ") for item in items)
+
+
+def as_yaml(name: str) -> str:
+    """`name` as it must be typed in the config to stay the same text."""
+    special = name.lower() in ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
+    plain = re.fullmatch(r"[A-Za-z]([\w ./-]*\w)?", name) and not special
+    return name if plain else json.dumps(name, ensure_ascii=False)

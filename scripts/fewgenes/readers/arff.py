@@ -1,0 +1,50 @@
+"""Weka's ARFF: a row a sample."""
+
+import re
+
+from fewgenes.errors import InputError
+from fewgenes.phrases import clean
+from fewgenes.readers import words
+from fewgenes.readers.grid import read_grid
+from fewgenes.readers.input_file import InputFile
+from fewgenes.readers.matrix import Matrix, holds_text, id_column, numbered
+from fewgenes.readers.rows import delimited
+
+_ATTRIBUTE = re.compile(
+    r"""@attribute\s+(?:(['"])((?:\\.|(?!\1)[^\\])*)\1|([^\s{]+)(?=[\s{]))\s*"""
+    r"(?:(numeric|real|integer)\b|\{|string|date)",
+    re.IGNORECASE,
+)
+
+
+def recognises(file: InputFile) -> bool:
+    declared = file.path.lower().endswith(".arff") or file.has_line("@attribute", slice(None))
+    return declared and file.has_line(r"\s*(%|@relation\b)")
+
+
+def read_matrix(file: InputFile) -> Matrix:
+    path, lines, spec = file.path, file.lines, file.spec
+    content = ((number, line.strip()) for number, line in lines if not line.lstrip().startswith("%"))
+    header: list[str] = []
+    numeric: list[int] = []
+    text: list[int] = []
+    for number, line in content:
+        if line.lower().startswith("@data"):
+            break
+        if attribute := _ATTRIBUTE.match(line):
+            name = clean(attribute[3] or re.sub(r"\\(.)", r"\1", attribute[2]))
+            gene = attribute[4] and not holds_text(name, spec) and not words.names_ids(name)
+            (numeric if gene else text).append(len(header))
+            header.append(name)
+        elif not line.lower().startswith("@relation"):
+            raise InputError(f"{path}, line {number}: expected `@attribute NAME TYPE` or `@data`.")
+    rows = delimited(path, content, ",", quotes="'\"")
+    head = rows.head()
+    if not head:
+        raise InputError(f"{path} has no rows after `@data`: the file is cut off.")
+    if head[0][1].startswith("{"):
+        raise InputError(f"{path} is sparse ARFF. Convert it with Weka's SparseToNonSparse filter.")
+    grid = read_grid(rows, header, numeric, text, ".")
+    ids = id_column(grid.texts, spec)
+    samples = grid.texts[ids] if ids else numbered("sample", grid.height)
+    return Matrix(grid.values(transposed=False), grid.names, [""] * len(grid.names), samples, grid.texts)

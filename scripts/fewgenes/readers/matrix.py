@@ -1,0 +1,74 @@
+"""One expression file as it was read, before its ids are checked or its labels chosen."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from fewgenes.readers import words
+from fewgenes.readers.grid import Texts
+from fewgenes.readers.words import repeats
+from fewgenes.settings.dataset import Source
+
+
+@dataclass(frozen=True)
+class Matrix:
+    values: np.ndarray
+    """Samples x genes."""
+    genes: list[str]
+    descriptions: list[str]
+    samples: list[str]
+    traits: Texts
+    """What the file says of each sample."""
+
+    def take(self, rows: Sequence[int]) -> Self:
+        """These samples alone."""
+        traits = {name: [cells[row] for row in rows] for name, cells in self.traits.items()}
+        return replace(self, values=self.values[rows], samples=[self.samples[row] for row in rows], traits=traits)
+
+
+def holds_text(name: str, spec: Source) -> bool:
+    """Whether a row or column of this name is neither a gene nor a sample, even if it holds numbers."""
+    return name in spec.traits or name in spec.ignore or bool(words.TRAIT(name) or words.GENE_DETAIL(name))
+
+
+def numbered(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}{position}" for position in range(1, count + 1)]
+
+
+def counts_rows(name: str, cells: list[str]) -> bool:
+    """Whether this is the nameless column of row numbers that R and pandas write."""
+    return name == "column 1" and all(map(str.isdigit, cells))
+
+
+def describe(details: Texts, count: int) -> list[str]:
+    """A symbol a gene if there is one, otherwise its description, otherwise any text about it."""
+    columns = [name for name in details if words.SYMBOL(name)]
+    columns += [name for name in details if words.DESCRIPTION(name)]
+    others = (name for name in details if not (words.GENE_DETAIL(name) or counts_rows(name, details[name])))
+    columns = columns or [name for name in others if name != "call"][:1]
+    if not columns:
+        return [""] * count
+    blank = words.MISSING | {"---"}
+    choices = zip(*(details[name] for name in columns), strict=True)
+    return [next((text for text in texts if text not in blank), "")[:200] for texts in choices]
+
+
+def id_column(texts: Texts, spec: Source, known: Collection[str] = (), of_genes: bool = False) -> str | None:
+    """The column that names the rows: the one with most `known` names, or else the first that could."""
+
+    def merit(name: str) -> tuple[int, ...]:
+        distinct = set(texts[name])
+        matches = len(distinct.intersection(known))
+        unique = of_genes or len(distinct) == len(texts[name])
+        return matches > 0, not counts_rows(name, texts[name]), matches, unique, not words.DESCRIPTION(name)
+
+    def could(name: str) -> bool:
+        if name in spec.ignore or name == spec.label:
+            return False
+        if words.names_ids(name):
+            return True
+        return not holds_text(name, spec) and (of_genes or name == "column 1" or not repeats(texts[name]))
+
+    return max(filter(could, texts), key=merit, default=None)

@@ -1,0 +1,133 @@
+"""A plain table, delimited or from a workbook, with genes in its rows or in its columns."""
+
+from collections.abc import Collection, Iterator
+
+from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.phrases import counted, listing
+from fewgenes.readers import words
+from fewgenes.readers.grid import Grid, Texts, read_grid
+from fewgenes.readers.input_file import InputFile
+from fewgenes.readers.layout import find_layout
+from fewgenes.readers.limits import enforce
+from fewgenes.readers.matrix import Matrix, describe, holds_text, id_column, numbered
+from fewgenes.readers.rows import Rows, padded, trimmed
+from fewgenes.readers.sheet import Sheet
+from fewgenes.readers.text import Line
+from fewgenes.settings.dataset import Source
+
+
+def recognises(file: InputFile) -> bool:
+    return True
+
+
+def read_sheet(file: InputFile) -> Sheet:
+    rows = file.text_rows()
+    content: list[tuple[int, list[str]]] = []
+    width = 0
+    for number, row in rows.lines:
+        width = max(width, row.count(rows.separator) + 1)
+        enforce(rows.place, "cells in a sample sheet or annotation", width * (len(content) + 1))
+        if cells := trimmed(rows.cells(row)):
+            content.append((number, cells))
+    if len(content) < 1 or width < 2:
+        raise InputError(f"{rows.place} must be a table with a column of ids and at least one more.")
+    return Sheet(rows.place, content)
+
+
+def read_matrix(file: InputFile) -> Matrix:
+    rows, spec, found, genes, samples = file.rows, file.spec, file.found, file.genes, file.samples
+    layout = find_layout(rows, spec)
+    for _ in range(layout.first_data):
+        next(rows.lines)
+    if layout.skipped:
+        found.note("title_skipped", f"{rows.place}: skipped {counted(layout.skipped, 'line')} above the table.")
+    text_rows = list(layout.text_rows)
+    if not holds_text(layout.header[0], spec):  # Otherwise a row starts with a label, which can be any word.
+        rows.lines = _set_aside(rows, rows.lines, spec, text_rows, found)
+    grid = read_grid(rows, layout.header, layout.numeric, layout.text, spec.decimal)
+    if not grid.height:
+        raise InputError(f"{rows.place} has a header but no rows of numbers.")
+    about_columns: Texts = {}
+    for position, cells in enumerate(text_rows, 2):
+        cells = padded(cells, len(layout.header))
+        name = next((cells[column] for column in layout.text if cells[column]), f"row {position}")
+        about_columns[name] = [cells[column] for column in layout.numeric]
+
+    in_rows, reason = _orient(rows.place, grid, about_columns, spec, genes, samples)
+    ids = id_column(grid.texts, spec, genes if in_rows else samples, of_genes=in_rows)
+    about_rows = {name: cells for name, cells in grid.texts.items() if name != ids or not in_rows}
+    row_names = grid.texts[ids] if ids else numbered("gene" if in_rows else "sample", grid.height)
+    found.note(
+        "orientation",
+        f"{rows.place}: each row is a {'gene' if in_rows else 'sample'}, since {reason}. "
+        + (f"Its id is in {ids}." if ids else "No column holds ids, so the rows are numbered."),
+    )
+    if others := [name for name in (*grid.texts, *about_columns) if name != ids]:
+        found.note("text_columns", f"{rows.place}: not expression values: {listing(others)}.")
+    for name in spec.ignore:
+        about_rows.pop(name, None)
+        about_columns.pop(name, None)
+    values = grid.values(transposed=in_rows)
+    if in_rows:
+        return Matrix(values, row_names, describe(about_rows, grid.height), grid.names, about_columns)
+    return Matrix(values, grid.names, describe(about_columns, len(grid.names)), row_names, about_rows)
+
+
+def _set_aside(
+    rows: Rows, lines: Iterator[Line], spec: Source, text_rows: list[list[str]], found: Findings
+) -> Iterator[Line]:
+    """The rows of data. A row such as `class` goes to `text_rows`, wherever it is and whatever it holds."""
+    for number, row in lines:
+        name = rows.cell(row[:400].lstrip(rows.separator).partition(rows.separator)[0])
+        if holds_text(name, spec):
+            text_rows.append(rows.cells(row))
+        elif rows.separator not in row and name.startswith(("#", "```")):
+            found.note("comment_skipped", f"{rows.place}: skipped line {number}, a comment.")
+        else:
+            yield number, row
+
+
+def _orient(
+    place: str, grid: Grid, about_columns: Texts, spec: Source, genes: Collection[str], samples: Collection[str]
+) -> tuple[bool, str]:
+    """Whether genes are in rows, and the first clue that says so."""
+    if spec.orientation != "auto":
+        return spec.orientation == "genes_in_rows", "`orientation` says so"
+
+    def share(names: list[str], known: Collection[str], loose: bool) -> float:
+        spread = names[:: len(names) // 2000 + 1] if loose else names
+        return sum((words.loosely(name) if loose else name) in known for name in spread) / len(spread)
+
+    def lean(known: Collection[str], loose: bool) -> float:
+        """Positive if the known names are more in the rows than in the header."""
+        named = (cells for name, cells in grid.texts.items() if not holds_text(name, spec))
+        return max((share(cells, known, loose) for cells in named), default=0) - share(grid.names, known, loose)
+
+    def has_label(texts: Texts) -> bool:
+        return any(name.casefold() == spec.label.casefold() or words.LABEL(name) for name in texts)
+
+    if genes and (leaning := lean(genes, loose=False)):
+        return (
+            leaning > 0,
+            "the model's genes are there" if leaning > 0 else "the header names the model's genes",
+        )
+    if samples and (leaning := lean(samples, False) or lean(set(map(words.loosely, samples)), True)):
+        return leaning < 0, f"the sample sheet's ids are in the {'header' if leaning < 0 else 'rows'}"
+    if has_label(about_columns) != has_label(grid.texts):
+        return has_label(about_columns), f"a {'row' if has_label(about_columns) else 'column'} holds the labels"
+    height, width = grid.height, len(grid.names)
+    clues = {}
+    if max(height, width) >= 3 * min(height, width):
+        clues[height > width] = f"the table has {counted(height, 'row')} and {counted(width, 'column')} of numbers"
+    if (ids := id_column(grid.texts, spec, of_genes=True)) and (words.GENE_ID(ids) or words.SAMPLE_ID(ids)):
+        clues[bool(words.GENE_ID(ids))] = f"a column is headed {ids}"
+    if len(clues) == 1:
+        return clues.popitem()
+    if genes:
+        return True, "neither rows nor columns name the model's genes"
+    raise InputError(
+        f"{place}: its {height} rows may be genes or samples."
+        + (f" None of its ids, such as {listing(grid.names[:3])}, is in the sample sheet." if samples else "")
+        + " Set `orientation: genes_in_rows` or `orientation: samples_in_rows`."
+    )

@@ -1,0 +1,117 @@
+"""The keys that locate and read a cohort."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from fewgenes.phrases import clean
+from fewgenes.settings import TEXT_KEYS, Section, Text, one_of
+
+FOLDER_NAME = re.compile(r"(?!papers$)\w[\w.-]*")
+TRAIT_KEYS = ("label", "split", "group", "batch")
+Align = Literal["sample", "cohort", "none"]
+
+
+def _folder_name(name: str) -> str:
+    if not FOLDER_NAME.fullmatch(name):
+        raise ValueError(
+            f"{name!r} cannot name a folder of results. Use letters, digits, `.`, `_` and `-`, and not `papers`."
+        )
+    return name
+
+
+def _renames(classes: dict[str, str | None]) -> dict[str, str | None]:
+    return {clean(old): None if new in (None, "null", "~") else clean(new or "") for old, new in classes.items()}
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Name = Annotated[str, AfterValidator(_folder_name)]
+StudyName = Annotated[str, AfterValidator(lambda name, info: one_of(name, info.context or [name]))]
+"""The catalogue's names are the context of validation."""
+Names = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Paths = Annotated[Names, BeforeValidator(lambda paths: list(map(str, _listed(paths))))]
+
+
+class Source(Section):
+    """Where a cohort is, and how to read it."""
+
+    expression: Paths = ()
+    """The matrix, or a list of files whose samples are put together, on the genes that all have."""
+    samples: Paths = ()
+    """A sample sheet, CLS file or GEO series matrix, or a list. Omit it where the matrix file has the labels."""
+    label: Text = ""
+    """The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one fits."""
+    classes: Annotated[dict[str, Text | None], TEXT_KEYS, AfterValidator(_renames)] = Field(default={})
+    """`{old name: new name}`. Two classes with one new name are merged, and `null` drops one."""
+    split: Text = ""
+    """A column that says train (or discovery) and test (or validation, independent, holdout)."""
+    group: Text = ""
+    """A column that names the patient. A group is never divided between folds, and may span classes."""
+    group_pattern: Text = ""
+    """A regular expression whose first parentheses pick the group out of `group`, or out of the sample id."""
+    batch: Text = ""
+    """A column that is checked for confounding with the class."""
+    scale: Literal["auto", "log", "linear", "counts"] = "auto"
+    """What the values are. `auto` decides from the values, and reports its evidence."""
+    annotation: Paths = ()
+    """A table with gene ids and their symbols or descriptions, or a list of them."""
+    ignore: Names = ()
+    """Rows or columns of the matrix to leave out."""
+    orientation: Literal["auto", "genes_in_rows", "samples_in_rows"] = "auto"
+    """Which way a plain table is turned. `auto` stops if it cannot tell."""
+    sheet: Text = ""
+    """The sheet of the expression workbook. By default, the first that looks like a matrix."""
+    samples_sheet: Text = ""
+    """The sheet of the `samples` workbook. By default, the first that looks like a sample sheet."""
+    decimal: Literal["auto", ".", ","] = "auto"
+    """The decimal mark. `auto` stops where `1,234` could be read either way."""
+    encoding: Text = "utf-8-sig"
+    """For text that is not UTF-8: `cp1252` for Excel's plain CSV, `utf-16` for its Unicode text."""
+    cls_numbers: Literal["auto", "index", "appearance"] = "auto"
+    """Read numbers in a CLS file as GenePattern does, or as GSEA does. `auto` stops if the two differ."""
+
+    @cached_property
+    def traits(self) -> set[str]:
+        """The columns that the config names. They describe samples, even if they hold numbers."""
+        return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {""}
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return *self.expression, *self.samples, *self.annotation
+
+    def with_paths(self, locate: Callable[[str], str]) -> Self:
+        keys = ("expression", "samples", "annotation")
+        return self.but(**{key: list(map(locate, getattr(self, key))) for key in keys})
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_validate(self.model_dump() | changes)
+
+
+class Validation(Source):
+    align: Align = "sample"
+    """How to bring samples on another scale in line with the training samples: each by itself, as a cohort, or not."""
+
+    @model_validator(mode="after")
+    def _has_values(self) -> Self:
+        if not self.expression:
+            raise ValueError("give `expression`, the cohort's matrix.")
+        return self
+
+
+class Dataset(Source):
+    study: StudyName | None = None
+    """In place of `expression`: a study of the catalogue, which is downloaded to `downloads/`."""
+    validation: Annotated[dict[Name, Validation], TEXT_KEYS] = Field(default={})
+    """Other cohorts by name, each scored once by the final model. Without labels they are only called."""
+
+    @model_validator(mode="after")
+    def _has_values(self) -> Self:
+        if bool(self.expression) == bool(self.study):
+            raise ValueError("give either `expression` (your matrix) or `study` (from the catalogue).")
+        return self

@@ -1,0 +1,103 @@
+"""Whether a result is current follows from the inputs, the settings and the code alone."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from fewgenes.files import read_json, read_table, write_table
+from support import QUICK, as_cohort, classes_apart, run, write_cohort, write_config
+
+SETTINGS = {"compare": ["pca"], "evaluation": {"repeats": 1}, "permutation": {"count": 3, "jobs": 1}, **QUICK}
+KEYS = {"expression": "my {data}.tsv", "samples": "my {data} samples.tsv", "label": "label"}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    x, y = classes_apart(24, 60, 2, shift=4)
+    write_cohort(folder, as_cohort(x + 8, y), "my {data}")
+    sheet = read_table(folder / KEYS["samples"])
+    write_table(sheet.assign(other=np.where(sheet.index < 12, "early", "late")), folder / KEYS["samples"])
+    rerun(folder)
+    return folder
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    """Without .snakemake/, and with new modification times."""
+    ignored = shutil.ignore_patterns(".snakemake")
+    return shutil.copytree(finished, tmp_path / "copy", copy_function=shutil.copy, ignore=ignored)
+
+
+def rerun(folder, *options, keys=None, ok=True, **settings):
+    write_config(folder, {"datasets": {"d": KEYS | (keys or {})}, **SETTINGS, **settings})
+    done = run("fewgenes", "run", "--cores", 2, *options, cwd=folder, ok=ok)
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+def files_of(folder):
+    return {path.relative_to(folder) for path in (folder / "results").rglob("*")}
+
+
+def test_a_file_with_braces_in_its_name_is_read(finished):
+    assert KEYS["expression"] in read_json(finished / "results/d/provenance.json")["sha256"]
+
+
+def test_a_copied_project_is_current_even_if_its_inputs_are_newer(copy):
+    (copy / KEYS["expression"]).touch()
+    assert "Nothing to be done" in rerun(copy)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"samples": "typo.tsv"}, {"expression": "typo.tsv"}, {"validation": {"v": {"expression": "typo.tsv"}}}]
+)
+def test_a_missing_file_is_named_after_a_good_run(copy, keys):
+    assert "missing: typo.tsv" in rerun(copy, keys=keys, ok=False)
+
+
+def test_a_copied_project_sees_a_changed_label(copy):
+    rerun(copy, "results/d/model.json", keys={"label": "other"})
+    assert read_json(copy / "results/d/model.json")["classes"] == ["early", "late"]
+    assert "rule evaluate" in rerun(copy, "-n", keys={"label": "other"})
+
+
+def test_a_copied_project_redoes_only_what_depends_on_a_changed_setting(copy):
+    output = rerun(copy, panel={"n_genes": 7})
+    assert len(read_json(copy / "results/d/summary.json")["genes"]) == 7
+    assert "rule prepare" not in output and "method=pca" not in output
+
+
+def test_a_dry_run_changes_nothing(copy):
+    before = files_of(copy)
+    rerun(copy, "-n", compare=[])
+    assert files_of(copy) == before and "Nothing to be done" in rerun(copy)
+
+
+def test_a_result_that_was_swapped_for_another_is_redone(copy):
+    (copy / "results/d/model.json").write_text("{}")
+    assert "rule final_model" in rerun(copy, "-n")
+
+
+def test_the_folder_holds_this_runs_results_and_the_users_own_files(copy, tmp_path):
+    fewer = {"compare": [], "permutation": {"count": 0}}
+    fresh = shutil.copytree(copy, tmp_path / "fresh", ignore=shutil.ignore_patterns("results"))
+    for folder in (copy, fresh):
+        (folder / "results/d/figures").mkdir(parents=True, exist_ok=True)
+        (folder / "results/d/figures/mine.png").write_text("mine")
+        rerun(folder, **fewer)
+    assert files_of(copy) == files_of(fresh) and (copy / "results/d/figures/mine.png").exists()
+    assert not (copy / "results/d/figures/permutation.png").exists()
+
+
+@pytest.mark.parametrize("limits", [{"floor": 100}, {"ceiling": 0}, {"floor": 9, "ceiling": 7}])
+def test_limits_that_flatten_the_values_are_refused_by_the_check(copy, limits):
+    assert "would flatten nearly every value" in rerun(copy, "check", normalise=limits, ok=False)
+
+
+def test_the_example_announces_itself_and_names_a_stray_config(finished, tmp_path):
+    (tmp_path / "config.yaml").write_text("seed: 1")
+    before_planning = run("bash", "-c", "fewgenes run -n 2>&1", cwd=tmp_path).stdout.partition("Building DAG")[0]
+    assert "Running the example" in before_planning and "--configfile config.yaml" in before_planning
+    assert "example" not in run("fewgenes", "run", "-n", cwd=finished).stderr
