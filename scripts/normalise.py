@@ -1,4 +1,4 @@
-"""Turn the training samples into z-scores."""
+"""Turn the training samples into z-scores, and into logs."""
 
 import sys
 
@@ -6,7 +6,7 @@ sys.path.insert(0, snakemake.params.library)
 
 from fewgenes.cohort import Cohort
 from fewgenes.files import write_table
-from fewgenes.learning.preprocessing import normalise
+from fewgenes.learning.preprocessing import normalise, take_logs
 from fewgenes.log import log_to
 from fewgenes.methods.stage_tables import gene_table
 from fewgenes.settings.analysis import Normalise
@@ -15,5 +15,6 @@ log_to(snakemake.log[0])
 training = Cohort.load(snakemake.input.cohort).training
 normalised = normalise(training, Normalise(**snakemake.params.normalise), snakemake.params.seed)
 normalised.cohort.save(snakemake.output.cohort)
+take_logs(training, snakemake.params.seed).cohort.save(snakemake.output.logs)
 constants = gene_table(training).assign(mean=normalised.z_score.means, sd=normalised.z_score.sds)
 write_table(constants, snakemake.output.constants)

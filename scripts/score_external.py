@@ -11,10 +11,10 @@ from fewgenes.log import log_to
 from fewgenes.model.storage import load_model
 
 log_to(snakemake.log[0])
-align = snakemake.params.align
-validation = dict(zip(align, map(Cohort.load, snakemake.input.validation), strict=True))
+reading = snakemake.params.reading
+validation = dict(zip(reading, map(Cohort.load, snakemake.input.validation), strict=True))
 table, scores = score_external(
-    load_model(snakemake.input.model), Cohort.load(snakemake.input.cohort), validation, align
+    load_model(snakemake.input.model), Cohort.load(snakemake.input.cohort), validation, reading
 )
 write_table(table, snakemake.output.predictions)
 write_json(scores.model_dump(), snakemake.output.scores)

@@ -8,9 +8,11 @@ from fewgenes.cohort import Cohort
 from fewgenes.files import write_table
 from fewgenes.log import log_to
 from fewgenes.methods.procedure import Procedure
+from fewgenes.methods.stage_tables import gene_table
 
 log_to(snakemake.log[0])
 procedure, selected = Procedure.of(snakemake.params.procedure), Cohort.load(snakemake.input[0])
-tables = procedure.method.stage_tables(selected, procedure.method_seed(snakemake.params.seed), snakemake.threads)
-for name, table in tables.items():
-    write_table(table, snakemake.output[name])
+seed = procedure.method_seed(snakemake.params.seed)
+tables = procedure.method.stage_tables(selected, seed, snakemake.threads) if len(selected.genes) else {}
+for name, path in snakemake.output.items():
+    write_table(tables[name] if tables else gene_table(selected), path)

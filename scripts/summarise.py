@@ -9,6 +9,7 @@ from fewgenes.evaluation.scores import External
 from fewgenes.evaluation.summary import summarise
 from fewgenes.evaluation.tables import evaluation_tables
 from fewgenes.files import read_json, read_table, write_json, write_table
+from fewgenes.findings import Finding
 from fewgenes.log import log_to
 from fewgenes.model.storage import load_model
 
@@ -18,5 +19,7 @@ parts = (read_table(*snakemake.input[name]) for name in ("predictions", "genes",
 tables = evaluation_tables(cohort, model.method, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
-summary = summarise(cohort, model, tables, External(**read_json(snakemake.input.external)))
+alerts = [Finding(**it) for it in read_json(snakemake.input.check)["findings"] if it["level"] == "alert"]
+alerts += [Finding("fallback", "warning", text) for text in filter(None, [snakemake.params.fallback])]
+summary = summarise(cohort, model, tables, External(**read_json(snakemake.input.external)), alerts)
 write_json(summary.model_dump(), snakemake.output.summary)

@@ -51,6 +51,14 @@ def classes_apart(n, genes, classes, shift=1.5, seed=0):
     return x, y
 
 
+def tumours(n, genes=200, classes=2, effect=2.5, markers=8, seed=0):
+    """log2 genes at different levels. Gene g, for g below `markers`, is higher in class g mod `classes`."""
+    rng, y = np.random.default_rng(seed), np.arange(n) % classes
+    x = np.r_[rng.uniform(7, 10, markers), rng.uniform(4, 12, genes - markers)] + rng.normal(0, 0.7, (n, genes))
+    x[:, :markers] += effect * (np.arange(markers) % classes == y[:, None])
+    return x, y
+
+
 def as_cohort(x, y, groups=None, scale="log"):
     samples, genes = [f"s{i}" for i in range(len(y))], [f"g{i}" for i in range(x.shape[1])]
     cohort = Cohort.of(np.ascontiguousarray(x, dtype=np.float32), samples, genes, scale)

@@ -8,7 +8,8 @@ import numpy as np
 
 from fewgenes.files import StrPath, replacing
 
-Scale = Literal["log", "linear", "counts"]
+Scale = Literal["log", "linear", "counts", "ct"]
+"""On the scale `ct`, higher means less, and NaN is a gene that was not detected."""
 
 
 class Table(dict[str, np.ndarray]):

@@ -65,15 +65,26 @@ class SharedConfig(Section):
     exact: Exact = Field(default_factory=Exact)
     papers: Papers | None = None
 
+    def _configured(self, name: str) -> tuple[Method, str]:
+        kind = METHODS[name]
+        return kind.model_validate(dict(getattr(self, kind.section)) if kind.section else {}).under(self.normalise)
+
     def method(self, name: str) -> Method:
         """The method, with the settings of its section."""
-        kind = METHODS[name]
-        return kind.model_validate(dict(getattr(self, kind.section)) if kind.section else {})
+        return self._configured(name)[0]
+
+    @property
+    def fallback(self) -> str:
+        """Why the primary method cannot run as it is configured, if so."""
+        return self._configured(self.primary)[1]
 
     @property
     def compared(self) -> list[Method]:
         """The primary method, and then the others."""
-        return [self.method(name) for name in dict.fromkeys([self.primary, *self.compare])]
+        methods: list[Method] = []
+        for method in map(self.method, [self.primary, *self.compare]):
+            methods += [] if any(map(method.repeats, methods)) else [method]
+        return methods
 
     @property
     def figures(self) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all, and tables whose text stays text."""
 
+import hashlib
 import json
 import os
 import re
@@ -14,7 +15,19 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 # Columns that hold users' names, in any table: `007` and `NA` are read back as written.
-TEXT_COLUMNS = ("sample", "gene", "stand_in", "description", "class", "label", "prediction", "group", "panel", "flags")
+TEXT_COLUMNS = (
+    "sample",
+    "gene",
+    "stand_in",
+    "description",
+    "class",
+    "label",
+    "prediction",
+    "group",
+    "panel",
+    "flags",
+    "stand_ins",
+)
 
 # What a spreadsheet would run as a formula. Numbers and signs alone (classes `+` and `-`) are harmless.
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?![+-]*$|[\d.]+(?:[eE][+-]?\d+)?$))"
@@ -33,6 +46,11 @@ def replacing(path: StrPath) -> Iterator[Path]:
         partial.replace(final)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def sha256(path: StrPath) -> str:
+    with Path(path).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def write_text(text: str, path: StrPath) -> None:

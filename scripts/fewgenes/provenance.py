@@ -1,20 +1,14 @@
 """What a result was made from: config, seed, software versions and the checksums of the inputs."""
 
-import hashlib
 import platform
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from fewgenes import __version__
+from fewgenes.files import sha256
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "pandas", "numba", "matplotlib")
-
-
-def _sha256(path: str) -> str:
-    with Path(path).open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def provenance(config: Mapping[str, Any], inputs: Iterable[str], snakemake: str) -> dict[str, Any]:
@@ -22,6 +16,6 @@ def provenance(config: Mapping[str, Any], inputs: Iterable[str], snakemake: str)
     return {
         "seed": config["seed"],
         "versions": versions | {name: version(name) for name in PACKAGES},
-        "sha256": {path: _sha256(path) for path in inputs},
+        "sha256": {path: sha256(path) for path in inputs},
         "config": config,
     }

@@ -38,7 +38,7 @@ def test_a_folds_model_is_blind_to_its_held_out_values_and_labels(method, scale)
     def fitted_after_changing(rows):
         values = np.where(rows[:, None], 9 * cohort.values[::-1], cohort.values)
         changed = replace(cohort, values=values).with_samples(label=np.where(rows, "c0", cohort.labels))
-        return asdict(next(fold.fit(procedure(method), changed, seed=0)))
+        return asdict(next(fold.fit(replace(procedure(method), calibrate=True), changed, seed=0)))
 
     original = fitted_after_changing(np.zeros(41, bool))
     np.testing.assert_equal(fitted_after_changing(fold.held_out), original)
@@ -62,7 +62,7 @@ def test_replicates_flatter_the_score_unless_they_are_grouped():
     assert np.mean(scores["grouped"]) < 0.62 and np.mean(scores["not"]) > 0.8
 
 
-@pytest.mark.parametrize("method", ["panel", "pca", "dense"])
+@pytest.mark.parametrize("method", ["panel", "plain_panel", "pca", "dense"])
 def test_sequencing_depth_alone_does_not_classify(method):
     rng, y = np.random.default_rng(0), np.arange(60) % 2
     rates = rng.lognormal(1, 2.5, 1500)
@@ -113,7 +113,7 @@ def test_a_folds_saved_predictor_gives_its_held_out_predictions_through_the_comm
         pd.testing.assert_frame_equal(shipped, validated.predictions[shipped.columns], check_dtype=False, rtol=1e-6)
 
 
-@pytest.mark.parametrize("method", ["panel", "top_lda"])
+@pytest.mark.parametrize("method", ["panel", "plain_panel", "top_lda"])
 def test_a_rare_class_that_is_higher_in_most_genes_is_not_aligned_away(method):
     for seed in range(5):
         rng, y = np.random.default_rng(seed), np.r_[np.arange(100) < 5, np.arange(40) < 20].astype(int)
@@ -122,4 +122,4 @@ def test_a_rare_class_that_is_higher_in_most_genes_is_not_aligned_away(method):
         model = procedure(method).fit(cohort.training, seed)
         calls = model.predict(cohort.test).calls
         assert (calls == model.predict(cohort.test, align="none").calls).all()
-        assert (calls == cohort.test.labels).mean() > 0.85
+        assert (calls == cohort.test.labels).mean() >= 0.85

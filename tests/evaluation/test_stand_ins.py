@@ -5,8 +5,8 @@ from scipy.stats import zscore
 from fewgenes import PanelClassifier
 from fewgenes.evaluation.stand_ins import stand_ins
 from fewgenes.learning.discriminant import Discriminant
+from fewgenes.learning.folds import inner_splits
 from fewgenes.learning.moments import Moments, as_matrix
-from fewgenes.learning.panel_classifier import inner_splits
 
 Y = np.arange(90) % 3
 
@@ -82,3 +82,14 @@ def test_an_empty_panel_or_a_tiny_cohort_gives_an_empty_table(samples, panel):
     table = stand_ins(x, Y[:samples], None, np.array(panel, dtype=int), 0)
     assert table.empty
     assert table.columns.tolist() == ["gene", "stand_in", "correlation", "loss"]
+
+
+def test_a_portable_panel_gets_markers_for_its_marker_and_steady_genes_for_its_reference():
+    rng, y = np.random.default_rng(0), np.arange(90) % 2
+    x = rng.uniform(2, 14, 2000) + noise(0) / 2
+    x[:, :2] = 8 + 3 * y[:, None] + noise(1)[:, :2] / 2
+    x[:, 2:4] = 9.5 + noise(2)[:, :2] / 4
+    table = stand_ins(x + rng.normal(0, 3, (90, 1)), y, None, np.array([0, 2]), 0, portable=True)
+    assert table.query("gene == 0")["stand_in"].tolist() == [1]
+    references = table.query("gene == 2")["stand_in"]
+    assert len(references) == 5 and (abs(x.mean(0)[references] - 9.5) < 1).all()

@@ -9,9 +9,10 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from fewgenes import PanelClassifier
 from fewgenes.kernels.forward import expected_errors, regress_out
 from fewgenes.learning import discriminant, moments
-from fewgenes.learning.discriminant import Discriminant, select_forward
+from fewgenes.learning.discriminant import Discriminant
+from fewgenes.learning.folds import inner_splits
 from fewgenes.learning.moments import Moments, as_matrix
-from fewgenes.learning.panel_classifier import inner_splits
+from fewgenes.learning.panel_classifier import select_forward
 from fewgenes.model.rules import softmax
 
 seeds = st.integers(0, 2**31)
@@ -29,7 +30,19 @@ def correlated(seed, classes):
     return as_matrix(5 + x + x[:, ::-1] * 0.7 + x[:, :1] * 0.5), y
 
 
-@parametrize_with_checks([PanelClassifier(), PanelClassifier(n_genes=2)])
+def beyond_a_ratio(estimator):
+    return (
+        {"check_classifiers_train": "its three classes differ in the sum of its two features"}
+        if estimator.portable
+        else {}
+    )
+
+
+@pytest.mark.filterwarnings("ignore:One gene")
+@parametrize_with_checks(
+    [PanelClassifier(), PanelClassifier(n_genes=2), PanelClassifier(portable=True)],
+    expected_failed_checks=beyond_a_ratio,
+)
 def test_is_a_scikit_learn_estimator(estimator, check):
     check(estimator)
 
@@ -93,7 +106,7 @@ def test_every_way_of_scoring_agrees_with_the_rule(seed, classes):
         grown.add(place)
         genes, rule = grown.rule(size)
         assert rule.scores(x[:, genes]) == pytest.approx(scores)
-        assert grown.scores_by_size(x)[-1] == pytest.approx(scores)
+        assert grown.scores_by_size(x[:, genes])[-1] == pytest.approx(scores)
         assert grown.error() == pytest.approx(error)
 
 

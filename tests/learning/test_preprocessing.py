@@ -11,7 +11,7 @@ def normalised(x, new, scale="log", steps=slice(None), **settings):
     """The training samples' z-scores, and new samples after some of the fitted steps."""
     fitted = normalise(as_cohort(x, np.arange(len(x)) % 2, scale=scale), Normalise(**settings), seed=0)
     cohort = as_cohort(new, np.zeros(len(new)), scale=scale)
-    return fitted.cohort.values, run_steps(fitted.steps(slice(None))[steps], cohort, cohort.genes).values
+    return fitted.cohort.values, run_steps(fitted.steps(cohort.genes)[steps], cohort, cohort.genes).values
 
 
 def test_z_scores_use_the_training_mean_and_sd_and_a_missing_value_becomes_the_mean():

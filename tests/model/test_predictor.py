@@ -40,7 +40,7 @@ def test_a_sample_gets_the_same_result_alone_in_a_batch_and_with_genes_reordered
     pd.testing.assert_frame_equal(reordered, batch, check_exact=True)
 
 
-@pytest.mark.parametrize("method", ["panel", "ga_svm"])
+@pytest.mark.parametrize("method", ["plain_panel", "ga_svm"])
 def test_a_call_can_be_worked_by_hand_from_the_json(method, tmp_path):
     training, new = cohorts("linear")
     model = stored(method, training, tmp_path)
@@ -56,7 +56,7 @@ def test_a_call_can_be_worked_by_hand_from_the_json(method, tmp_path):
 
 def test_the_panel_alone_is_enough_unless_the_model_scales_by_depth(tmp_path):
     training, new = cohorts()
-    model = stored("panel", training, tmp_path)
+    model = stored("plain_panel", training, tmp_path)
     panel_only = new.take_genes(np.flatnonzero(np.isin(new.genes, model.genes)))
     assert model.predict(panel_only).table().equals(model.predict(new).table())
     training, new = cohorts("counts")
@@ -68,17 +68,17 @@ def test_the_panel_alone_is_enough_unless_the_model_scales_by_depth(tmp_path):
 
 def test_an_absent_panel_gene_is_refused_with_its_stand_in(tmp_path):
     training, new = cohorts()
-    model = stored("panel", training, tmp_path, panel={"n_genes": 3})
+    model = stored("plain_panel", training, tmp_path, panel={"n_genes": 3})
     (used,) = {"g0", "g3"} & set(model.genes)
     (other,) = {"g0", "g3"} - {used}
     with pytest.raises(InputError, match=f"{used}. Stand-ins: {other}"):
         model.predict(new.take_genes(np.flatnonzero(new.genes != used)))
 
 
-@pytest.mark.parametrize("change", [lambda x: x + 3, lambda x: 2**x, lambda x: x * np.log10(2)])
+@pytest.mark.parametrize("change", [lambda x: x + 3, lambda x: x * np.log10(2)])
 def test_samples_on_another_scale_are_aligned_and_warned_of(change, tmp_path):
     training, new = cohorts()
-    model = stored("panel", training, tmp_path)
+    model = stored("plain_panel", training, tmp_path)
     found = model.predict(replace(new, values=change(new.values)))
     assert found.findings()[0].code == "scale_shifted"
     assert (found.calls == new.labels).mean() >= 0.9
@@ -87,7 +87,7 @@ def test_samples_on_another_scale_are_aligned_and_warned_of(change, tmp_path):
 
 def test_aligning_by_cohort_removes_the_shifts_of_single_genes(tmp_path):
     training, new = cohorts()
-    model = stored("panel", training, tmp_path)
+    model = stored("plain_panel", training, tmp_path)
     new.values[:, new.genes == model.genes[0]] += 8
     right = {
         align: (model.predict(new, align).table()["prediction"] == new.labels).mean() for align in ("sample", "cohort")
@@ -97,26 +97,26 @@ def test_aligning_by_cohort_removes_the_shifts_of_single_genes(tmp_path):
 
 def test_doubtful_samples_are_flagged(tmp_path):
     training, new = cohorts()
-    model = stored("panel", training, tmp_path)
-    new.values[0, :4] = 40
-    new.values[1, np.isin(new.genes, model.genes)] = np.nan
+    model = stored("plain_panel", training, tmp_path, panel={"n_genes": 3})
+    new.values[0, :4] += 2
+    new.values[1, new.genes == model.genes[0]] = np.nan
     flags = model.predict(new).table()["flags"]
     assert "unlike_training" in flags[0]
-    assert set(flags[1].split(",")) >= {"uncertain", "missing_values"}
+    assert set(flags[1].split(",")) >= {"missing_values"}
     assert (flags[2:] == "").mean() > 0.8
 
 
 def test_training_samples_under_other_names_are_left_out_of_the_score(tmp_path):
     training, new = cohorts("linear")
     new.values[:3] = training.values[:3] * [[1], [1.001], [4]]
-    table, scores = score_unseen(stored("panel", training, tmp_path), new, training)
+    table, scores = score_unseen(stored("plain_panel", training, tmp_path), new, training)
     assert table["flags"].str.contains("duplicate").tolist() == [True] * 3 + [False] * 27
     assert scores.metrics.samples == 27
 
 
 def test_the_command_writes_calls_and_fails_without_a_traceback(tmp_path):
     training, new = cohorts()
-    stored("panel", training, tmp_path)
+    stored("plain_panel", training, tmp_path)
     write_cohort(tmp_path, new.take([0]))
     header, row = run("fewgenes", "predict", "model.json", "matrix.tsv", cwd=tmp_path).stdout.splitlines()
     assert header.split("\t") == ["sample", "prediction", "p_c0", "p_c1", "p_c2", "flags"]

@@ -95,7 +95,7 @@ def test_the_schema_and_the_tables_of_keys_are_those_of_the_settings():
 @pytest.mark.parametrize(("estimator", "method"), [(PanelClassifier(), "panel"), (GeneticSVM(), "ga_svm")])
 def test_the_estimators_have_the_defaults_of_the_config(estimator, method):
     ours, theirs = dict(default_config().method(method)), estimator.get_params()
-    assert {key for key in ours if ours[key] != theirs.get(key)} <= {"measure", "top", "max_samples"}
+    assert {key for key in ours if ours[key] != theirs.get(key)} <= {"measure", "top", "max_samples", "portable"}
 
 
 def test_the_snakefiles_imports_need_only_what_snakemake_does():
@@ -112,3 +112,13 @@ def test_the_conda_environment_has_the_pins_of_pyproject():
     conda = dict(pin.replace("-base", "").split("=") for pin in read_yaml(ROOT / "envs/fewgenes.yaml")["dependencies"])
     del pins["snakemake"], conda["python"]
     assert conda == pins
+
+
+@pytest.mark.parametrize(
+    "change", [{"panel": {"n_genes": 1}}, {"normalise": {"floor": 20}}, {"panel": {"portable": False}}]
+)
+def test_where_the_panel_is_not_portable_the_plain_one_is_not_run_twice(change):
+    config = default_config(**change)
+    assert not config.method("panel").portable and "plain_panel" not in [method.name for method in config.compared]
+    assert ("not portable" in config.fallback) == ("portable" not in str(change))
+    assert [(it.name, it.portable) for it in default_config().compared[:2]] == [("panel", True), ("plain_panel", False)]

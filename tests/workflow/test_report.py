@@ -100,3 +100,11 @@ def test_snakemakes_report_has_every_figure_with_its_caption_and_category(projec
         assert any(name.endswith(f"/{figure.name}") for name in names)
         assert " ".join((project / f"workflow/report/{figure.stem}.rst").read_text().split()[:3]) in page
     assert '"Accuracy": {"d": ["results/d/figures/' in page
+
+
+def test_a_panel_of_no_genes_gets_a_report_with_every_method(tmp_path):
+    x, y = classes_apart(20, 30, 2)
+    dataset = write_cohort(tmp_path, as_cohort(0 * x + 1.5, y))
+    write_config(tmp_path, {"datasets": {"d": dataset}, "evaluation": {"repeats": 1}, "permutation": {"count": 2}})
+    assert "No signal" in run("fewgenes", "run", "--cores", 2, cwd=tmp_path).stderr
+    assert read_json(tmp_path / "results/d/summary.json")["genes"] == []

@@ -12,5 +12,5 @@ def test_the_tutorials_commands_lead_to_an_external_validation(formats, tmp_path
     (summary,) = map(read_json, tmp_path.glob("results/*/summary.json"))
     validation = summary["validation"]["GSE55457"]
     assert summary["evidence"] == "clear" and validation["metrics"]["samples"] == 33
-    assert "scale has shifted" in validation["warnings"][0] and "scale has shifted" in done.stderr
+    assert validation["metrics"]["balanced_accuracy"]["estimate"] > 0.6 and "Validation on GSE55457" in done.stderr
     assert len((tmp_path / "calls.tsv").read_text().splitlines()) == 34

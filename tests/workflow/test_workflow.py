@@ -72,7 +72,7 @@ def test_the_stage_rules_choose_what_the_pipeline_chooses(project, name, tmp_pat
     if not (stages / last).exists():
         stages = shutil.copytree(project, tmp_path / "copy") / "results/d/stages"
         run("snakemake", f"results/d/stages/{last}", cwd=tmp_path / "copy")
-    z = Cohort.load(stages / last)
+    z = Cohort.load(stages / ("logs.npz" if method.is_portable() else last))
     fit = method.fit(z, procedure.method_seed(0), threads=1)
     assert z.genes[fit.genes].tolist() == model.genes.tolist()
     np.testing.assert_array_equal(fit.rule.weights, model.scorer.weights)

@@ -9,10 +9,10 @@ from fewgenes.report.headline import headline
 STARTED = time.time()
 
 
-def procedure(name, *keys):
+def procedure(name, *keys, calibrate=False):
     """A method with its settings, or with those named."""
     settings = SETTINGS.method(name).model_dump(include=keys or None)
-    return {"method": name, "settings": settings, "normalise": dict(SETTINGS.normalise)}
+    return {"method": name, "settings": settings, "normalise": dict(SETTINGS.normalise), "calibrate": calibrate}
 
 
 def with_stage(stage):
@@ -80,8 +80,8 @@ def job_files(pattern, jobs, **wildcards):
     return expand(pattern, job=range(1, jobs + 1), jobs=jobs, allow_missing=True, **wildcards)
 
 
-def evaluation_files(pattern):
-    jobs = {method.name: SETTINGS.evaluation.jobs.get(method.name, method.jobs) for method in SETTINGS.compared}
+def evaluation_files(pattern, methods=SETTINGS.compared):
+    jobs = {method.name: SETTINGS.evaluation.jobs.get(method.name, method.jobs) for method in methods}
     return [path for name, count in jobs.items() for path in job_files(pattern, count, method=name)]
 
 

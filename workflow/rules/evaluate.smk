@@ -38,7 +38,7 @@ rule evaluate:
         **needs(copies=6, minutes=60, per_100_mb=30),
     params:
         library=library("evaluate"),
-        procedure=lambda w: procedure(w.method),
+        procedure=lambda w: procedure(w.method, calibrate=w.method == SETTINGS.primary),
         by_size=lambda w: w.method == SETTINGS.primary,
         seed=SETTINGS.seed,
     script:
@@ -72,6 +72,7 @@ rule summarise:
     """Merge the jobs' tables, and work out the headline."""
     input:
         cohort=rules.prepare.output.cohort,
+        check=rules.prepare.output.check,
         model="results/{dataset}/model.json",
         external="results/{dataset}/external.json",
         predictions=evaluation_files(rules.evaluate.output.predictions),
@@ -96,5 +97,6 @@ rule summarise:
         **needs(copies=3),
     params:
         library=library("summarise"),
+        fallback=SETTINGS.fallback,
     script:
         "../../scripts/summarise.py"

@@ -1,11 +1,12 @@
 rule final_model:
-    """Fit the primary method to all the training samples."""
+    """Fit the primary method to all the training samples, at the size that its folds chose."""
     input:
         cohort=rules.prepare.output.cohort,
-        checked=ancient("results/{dataset}/stages/checked"),
+        folds=evaluation_files(rules.evaluate.output.predictions, SETTINGS.compared[:1]),
     output:
         model="results/{dataset}/model.json",
         stand_ins="results/{dataset}/stand_ins.tsv",
+        assay="results/{dataset}/assay.tsv",
     log:
         "logs/{dataset}/final_model.log",
     conda:
@@ -14,7 +15,7 @@ rule final_model:
         **needs(copies=8, minutes=30),
     params:
         library=library("final_model"),
-        procedure=procedure(SETTINGS.primary),
+        procedure=procedure(SETTINGS.primary, calibrate=True),
         seed=SETTINGS.seed,
     script:
         "../../scripts/final_model.py"
@@ -38,6 +39,8 @@ rule score_external:
         **needs(copies=6),
     params:
         library=library("score_external"),
-        align=lambda w: {name: spec.align for name, spec in DATASETS[w.dataset].validation.items()},
+        reading=lambda w: {
+            name: [spec.align, spec.scale != "auto"] for name, spec in DATASETS[w.dataset].validation.items()
+        },
     script:
         "../../scripts/score_external.py"

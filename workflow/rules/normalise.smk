@@ -1,10 +1,11 @@
 rule normalise:
-    """The training samples as z-scores."""
+    """The training samples as z-scores, and as the logs that a portable panel takes."""
     input:
         cohort=rules.prepare.output.cohort,
         checked=ancient("results/{dataset}/stages/checked"),
     output:
         cohort="results/{dataset}/stages/normalised.npz",
+        logs="results/{dataset}/stages/logs.npz",
         constants="results/{dataset}/stages/normalisation.tsv",
     log:
         "logs/{dataset}/normalise.log",

@@ -1,11 +1,10 @@
 # Whether a result is current follows from its inputs, its settings and the code, by content. Each folder of results
 # has a file `.receipts`, which says what each of its files was made from, and travels with them.
 
-import hashlib
 import json
 import re
 
-from fewgenes.files import read_json, write_json
+from fewgenes.files import read_json, sha256, write_json
 
 
 class Receipts:
@@ -15,8 +14,7 @@ class Receipts:
 
     def digest(self, path):
         if path not in self.digests and Path(path).is_file():
-            with open(path, "rb") as stream:
-                self.digests[path] = hashlib.file_digest(stream, "sha256").hexdigest()
+            self.digests[path] = sha256(path)
         return self.digests.get(path)
 
     def covers(self, outputs):

@@ -94,12 +94,14 @@ $defs:
         type: string
       scale:
         default: auto
-        description: What the values are. `auto` decides from the values, and reports its evidence.
+        description: What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the
+          values.
         enum:
         - auto
         - log
         - linear
         - counts
+        - ct
         type: string
       sheet:
         default: ''
@@ -322,7 +324,11 @@ $defs:
         - const: auto
           type: string
         default: auto
-        description: The panel's size. `auto` takes the smallest within one standard error of the best.
+        description: How many genes are to be measured. `auto` takes the fewest that do nearly as well as any number.
+      portable:
+        default: true
+        description: Make a test that needs only its own genes, on any scale and in any lab. It costs about two genes.
+        type: boolean
     title: Panel
     type: object
   Papers:
@@ -554,12 +560,14 @@ $defs:
         type: string
       scale:
         default: auto
-        description: What the values are. `auto` decides from the values, and reports its evidence.
+        description: What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the
+          values.
         enum:
         - auto
         - log
         - linear
         - counts
+        - ct
         type: string
       sheet:
         default: ''
@@ -576,6 +584,7 @@ properties:
   compare:
     default:
     - panel
+    - plain_panel
     - ga_svm
     - pca
     - fa

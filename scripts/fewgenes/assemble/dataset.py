@@ -30,9 +30,9 @@ def load_dataset(spec: Source, folds: int = 5, study: Study | None = None) -> tu
     return _accepted(*inspect(spec, folds, study=study))
 
 
-def load_samples(spec: Source, known_genes: Collection[str] = ()) -> tuple[Cohort, Check]:
-    """Samples to classify, however few, with labels only if `spec` says where they are."""
-    return _accepted(*inspect(spec, None, set(known_genes)))
+def load_samples(spec: Source, genes: Collection[str] = (), classes: Collection[str] = ()) -> tuple[Cohort, Check]:
+    """Samples to classify, however few. They have labels if `spec` says where those are, or `classes` are expected."""
+    return _accepted(*inspect(spec, None, set(genes), classes=classes))
 
 
 def _accepted(cohort: Cohort | None, check: Check) -> tuple[Cohort, Check]:
@@ -42,7 +42,11 @@ def _accepted(cohort: Cohort | None, check: Check) -> tuple[Cohort, Check]:
 
 
 def inspect(
-    spec: Source, folds: int | None = 5, genes: Collection[str] = (), study: Study | None = None
+    spec: Source,
+    folds: int | None = 5,
+    genes: Collection[str] = (),
+    study: Study | None = None,
+    classes: Collection[str] = (),
 ) -> tuple[Cohort | None, Check]:
     """Whatever can be read, with the problems in the check. `folds` is None for samples that are not trained on."""
     found = Findings()
@@ -51,6 +55,8 @@ def inspect(
             matrix, from_sheets = read
             if not matrix.genes:
                 return None, Check(found, samples=len(matrix.samples))
+            if classes and not spec.label:
+                spec = spec.but(label=traits.column_of(classes, matrix.traits | from_sheets, spec))
             cohort, label = _describe_samples(matrix, from_sheets, spec, found, training=folds is not None)
             cohort, check = _check(cohort, spec, found, folds)
             return cohort, replace(check, label=label)
@@ -113,23 +119,22 @@ def _label(cohort: Cohort, labels: Sequence[str], spec: Source, found: Findings,
 
 
 def _check(cohort: Cohort, spec: Source, found: Findings, folds: int | None) -> tuple[Cohort, Check]:
-    cohort = values.usable_values(cohort, found)
-    scale, evidence = settle_scale(cohort.values, spec.scale, found)
-    cohort = replace(cohort, scale=scale)
+    cohort, evidence = settle_scale(values.finite(cohort, found), None if spec.scale == "auto" else spec.scale, found)
     cohort = duplicates.group_duplicates(cohort, found)
     if folds is not None:
-        cohort = duplicates.drop_seen_tests(cohort, found)
+        cohort = duplicates.drop_seen_tests(values.without_empty(cohort, found), found)
         values.check_mixed_scales(cohort.values, cohort.samples, found)
         duplicates.check_replicates(cohort, found)
         if len(cohort.classes):
             design.check_class_sizes(cohort, spec, folds, found)
             design.check_batches(cohort, found)
             design.check_depth(cohort, found)
+            design.check_loading(cohort, found)
     return cohort, Check(
         found,
         samples=len(cohort.samples),
         genes=len(cohort.genes),
-        missing=int(np.count_nonzero(np.isnan(cohort.values))),
+        missing=0 if cohort.scale == "ct" else int(np.count_nonzero(np.isnan(cohort.values))),
         classes=dict(sorted(Counter(filter(None, cohort.labels.tolist())).items())),
         test_samples=int(cohort.is_test.sum()),
         scale=cohort.scale,

@@ -11,6 +11,7 @@ from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
 from fewgenes.readers import words
 from fewgenes.readers.matrix import Matrix, describe
+from fewgenes.readers.numbers import NON_DETECT
 from fewgenes.readers.sheet import Sheet
 from fewgenes.settings.dataset import Source
 
@@ -65,6 +66,8 @@ def tidy_genes(place: str, matrix: Matrix, spec: Source, found: Findings) -> Mat
 def _mean(values: np.ndarray) -> np.ndarray:
     """Of each row's finite values, added in sorted order so that not even rounding depends on the file's."""
     present = np.isfinite(values)
+    detected = present & (values != NON_DETECT)
+    present = np.where(detected.any(axis=1, keepdims=True), detected, present)
     totals = np.sort(np.where(present, values, 0), axis=1).cumsum(axis=1, dtype=float)[:, -1]
     return totals / np.where(present.any(axis=1), present.sum(axis=1), np.nan)
 

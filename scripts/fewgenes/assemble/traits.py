@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
@@ -49,6 +50,12 @@ def choose_label(traits: Texts, spec: Source) -> str:
         "No labels were found. Give a sample sheet or CLS file as `samples`, or name their column with "
         "`label`." + f" The columns are: {listing(traits, 30)}." * bool(traits)
     )
+
+
+def column_of(classes: Collection[str], traits: Texts, spec: Source) -> str:
+    """The only column that holds these classes, or else the only one that could hold any."""
+    holding = [name for name, cells in traits.items() if any(spec.classes.get(c, c) in classes for c in cells)]
+    return holding[0] if len(holding) == 1 else choose_label(traits, spec)
 
 
 def is_continuous(counts: Counter[str]) -> bool:

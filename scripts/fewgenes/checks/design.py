@@ -4,8 +4,10 @@ from collections import Counter
 
 import numpy as np
 
+from fewgenes.checks.values import spread_genes
 from fewgenes.cohort import Cohort
 from fewgenes.findings import Findings
+from fewgenes.logarithms import class_means, known_logs
 from fewgenes.phrases import as_yaml, listing, tally
 from fewgenes.settings.dataset import Source
 
@@ -103,4 +105,24 @@ def check_depth(cohort: Cohort, found: Findings) -> None:
             "depth_confounded",
             f"Class is confounded with sequencing depth: the median total is {high[1] / low[1]:.1f} times "
             f"as high in {deep} as in {shallow}. {risk}",
+        )
+
+
+def check_loading(cohort: Cohort, found: Findings) -> None:
+    """Alert if two classes differ in all genes alike, which a model that allows for loading cannot see."""
+    values = spread_genes(cohort.values, 500)
+    if any(finding.code == "depth_confounded" for finding in found) or min(values.shape[1], len(cohort.classes)) < 2:
+        return
+    logs = known_logs(values, cohort.scale)
+    means = class_means(logs, cohort.y)
+    low, high = np.median(means, axis=1).argsort()[[0, -1]]
+    gaps, noise = means[high] - means[low], np.nanmedian(abs(logs - means[cohort.y]))
+    if np.quantile(gaps, 0.05) > max(2 * noise, np.median(gaps) / 2):
+        found.alert(
+            "loading_confounded",
+            f"All genes are about {2 ** np.median(gaps):.1f} times as high in {cohort.classes[high]} as in "
+            f"{cohort.classes[low]}, so the amount of RNA and the class cannot be told apart, and the panel ignores "
+            "that difference. If the values are already corrected for the amount of RNA, set `panel: {portable: false}`"
+            + " and the dataset's `scale: linear`" * (cohort.scale == "counts")
+            + ". Otherwise add reference genes.",
         )

@@ -49,7 +49,7 @@ def _profiles(cohort: Cohort) -> np.ndarray:
     values = spread_genes(cohort.values, 2000)
     present = ~np.isnan(values)
     values = np.where(present, values, np.float32(0))
-    if cohort.scale != "log":
+    if cohort.scale in ("linear", "counts"):
         # Weak signals are mostly noise, which would hide a replicate.
         strong = np.argsort(-values.mean(axis=0), kind="stable")[: max(50, values.shape[1] // 2)]
         values, present = values.take(strong, axis=1).clip(0), present.take(strong, axis=1)

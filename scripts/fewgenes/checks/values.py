@@ -20,8 +20,8 @@ def spread_genes(values: np.ndarray, most: int) -> np.ndarray:
     return np.ascontiguousarray(values[:, :: -(-values.shape[1] // most) or 1])
 
 
-def usable_values(cohort: Cohort, found: Findings) -> Cohort:
-    """Without infinite values, or samples that have no values at all."""
+def finite(cohort: Cohort, found: Findings) -> Cohort:
+    """With infinite values as missing."""
     values = cohort.values
     if max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)) > LARGEST_VALUE:
         infinite = np.abs(values) > LARGEST_VALUE
@@ -32,13 +32,20 @@ def usable_values(cohort: Cohort, found: Findings) -> Cohort:
             "the log.",
         )
         cohort = replace(cohort, values=np.where(infinite, np.float32("nan"), values))
+    if np.isnan(np.fmax.reduce(cohort.values, axis=None)):
+        raise InputError("Every expression value is missing.")
+    return cohort
+
+
+def without_empty(cohort: Cohort, found: Findings) -> Cohort:
+    """Without the training samples that have no value at all. The call on a test sample is withheld instead."""
     missing = np.array([np.count_nonzero(np.isnan(row)) for row in cohort.values])
     empty = missing == len(cohort.genes)
-    if empty.all():
-        raise InputError("Every expression value is missing.")
+    if (empty & ~cohort.is_test).sum() == (~cohort.is_test).sum() > 0:
+        raise InputError("No training sample has a value.")
     if (sparse := ~empty & (2 * missing > len(cohort.genes))).any():
         found.warn("sparse_samples", f"More than half the values are missing in {listing(cohort.samples[sparse])}.")
-    if empty.any():
+    if (empty := empty & ~cohort.is_test).any():
         found.warn(
             "empty_samples",
             f"Dropped {counted(empty.sum(), 'sample')} without any value: {listing(cohort.samples[empty])}.",

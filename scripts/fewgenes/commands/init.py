@@ -25,7 +25,7 @@ _SUGGESTIONS = {
 
 def config_text(name: str, spec: dict[str, Any], scale: str | None) -> str:
     settings = yaml.safe_dump({"datasets": {name: spec}}, allow_unicode=True, sort_keys=False, width=1000)
-    hints = {"scale": f"{scale}  # as detected; one of log, linear and counts"} | _SUGGESTIONS
+    hints = {"scale": f"{scale}  # as detected; one of log, linear, counts and ct"} | _SUGGESTIONS
     unused = "".join(f"    # {key}: {hint}\n" for key, hint in hints.items() if key not in spec)
     return f"# Paths are relative to the folder in which `fewgenes run` is started.\n{settings}{unused}"
 

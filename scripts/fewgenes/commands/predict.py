@@ -6,8 +6,16 @@ import sys
 from fewgenes.assemble.dataset import load_samples
 from fewgenes.commands.check import add_flags, given_keys
 from fewgenes.files import format_table
+from fewgenes.findings import Findings
 from fewgenes.model.storage import load_model
 from fewgenes.settings.dataset import Validation
+
+READING = ("scale", "orientation", "ignore", "sheet", "decimal", "encoding")
+
+
+def print_warnings(*findings: Findings) -> None:
+    for warning in (text for found in findings for text in found.texts("warning", "alert")):
+        print(f"Warning: {warning}", file=sys.stderr)
 
 
 def main(argv: list[str]) -> None:
@@ -15,11 +23,10 @@ def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="fewgenes predict", description=description)
     parser.add_argument("model", help="results/<dataset>/model.json")
     parser.add_argument("expression", help="the new samples, in any format that a dataset may have")
-    add_flags(parser, "align", "orientation", "ignore", "sheet", "decimal", "encoding")
+    add_flags(parser, "align", *READING)
     arguments = parser.parse_args(argv)
     model, spec = load_model(arguments.model), Validation(**given_keys(arguments))
     cohort, check = load_samples(spec, model.measured.tolist())
-    predictions = model.predict(cohort, spec.align)
-    for warning in (*check.findings.texts("warning", "alert"), *predictions.findings().texts("warning", "alert")):
-        print(f"Warning: {warning}", file=sys.stderr)
+    predictions = model.predict(cohort, spec.align, scale_is_stated=spec.scale != "auto")
+    print_warnings(check.findings, predictions.findings())
     sys.stdout.write(format_table(predictions.table()))

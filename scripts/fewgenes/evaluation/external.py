@@ -1,6 +1,7 @@
 """Score the final model once on samples that it has never seen: a test split or another cohort."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -16,28 +17,39 @@ NO_CALLS = pd.DataFrame(columns=["sample", "label", "prediction"])
 
 
 def score_unseen(
-    model: Predictor, cohort: Cohort, training: Cohort, align: str = "sample"
+    model: Predictor, cohort: Cohort, training: Cohort, align: str = "sample", scale_is_stated: bool = True
 ) -> tuple[pd.DataFrame, Unseen]:
     try:
-        predictions = model.predict(cohort, align)
+        predictions = model.predict(cohort, align, scale_is_stated)
     except InputError as refusal:
-        return NO_CALLS, Unseen(called=0, findings=[Finding("not_called", "alert", str(refusal))], metrics=None)
+        return NO_CALLS, Unseen(
+            called=0,
+            withheld=len(cohort.samples),
+            findings=[Finding("not_called", "alert", str(refusal))],
+            metrics=None,
+        )
     predictions.flags["duplicate"] = seen_before(cohort, training)
     table = predictions.table()
     table.insert(1, "label", cohort.labels)
     scored = table[~predictions.flags["duplicate"] & (cohort.labels != "")]
     groups = pd.Series(cohort.groups, cohort.samples)
     metrics = HeldOut.from_table(scored, model.classes, groups).metrics() if len(scored) else None
-    return table, Unseen(called=len(table), findings=predictions.findings(), metrics=metrics)
+    withheld = int((predictions.calls == "").sum())
+    return table, Unseen(
+        called=len(table) - withheld, withheld=withheld, findings=predictions.findings(), metrics=metrics
+    )
 
 
 def score_external(
-    model: Predictor, cohort: Cohort, validation: Mapping[str, Cohort], align: Mapping[str, str]
+    model: Predictor, cohort: Cohort, validation: Mapping[str, Cohort], reading: Mapping[str, Any]
 ) -> tuple[pd.DataFrame, External]:
-    """The calls on the cohort's test split and on the validation cohorts in one table, and their scores."""
+    """The calls on the cohort's test split and on the validation cohorts in one table, and their scores.
+
+    `reading` gives each validation cohort's `align`, and whether its scale is stated.
+    """
     training = cohort.training
     calls, test = score_unseen(model, cohort.test, training) if cohort.is_test.any() else (NO_CALLS, None)
-    others = {name: score_unseen(model, other, training, align[name]) for name, other in validation.items()}
+    others = {name: score_unseen(model, other, training, *reading[name]) for name, other in validation.items()}
     tables = {"test split": calls} | {name: table for name, (table, _) in others.items()}
     scores = External(test=test, validation={name: unseen for name, (_, unseen) in others.items()})
     return pd.concat(tables, names=["cohort", None]).reset_index(level=0), scores

@@ -44,7 +44,7 @@ class HeldOut:
     y: np.ndarray
     groups: np.ndarray
     calls: np.ndarray
-    """Repeats x samples."""
+    """Repeats x samples. A withheld call is -1."""
     probabilities: np.ndarray
     """Repeats x samples x classes."""
     folds: int | None
@@ -56,12 +56,13 @@ class HeldOut:
         table = predictions.sort_values([key for key in ("repeat", "sample") if key in predictions])
         n = table["sample"].nunique()
         code = pd.Index(classes).get_indexer
+        probabilities = table[probability_columns(classes)].to_numpy(dtype=float).reshape(-1, n, len(classes))
         return cls(
             classes=classes,
             y=code(table["label"][:n]),
             groups=groups[table["sample"][:n]].to_numpy(dtype=str),
             calls=code(table["prediction"]).reshape(-1, n),
-            probabilities=table[probability_columns(classes)].to_numpy(dtype=float).reshape(-1, n, len(classes)),
+            probabilities=np.nan_to_num(probabilities, nan=1 / len(classes)),
             folds=int(table["fold"].max()) if "fold" in table else None,
         )
 
@@ -72,6 +73,10 @@ class HeldOut:
     def _share(self, values: np.ndarray, rows: np.ndarray) -> Interval | None:
         y = np.unique(self.y[rows], return_inverse=True)[1]
         return interval(values[:, rows], y, self.groups[rows], False, self.folds) if len(y) else None
+
+    def _count(self, marked: np.ndarray) -> float:
+        count = float(marked.sum() / len(self.calls))
+        return int(count) if count.is_integer() else count
 
     def _auc(self, k: int) -> float | None:
         if not 0 < (self.y == k).sum() < len(self.y):
@@ -84,16 +89,16 @@ class HeldOut:
             str(self.classes[k]): ClassMetrics(
                 samples=(self.y == k).sum(),
                 sensitivity=self._share(self.correct, self.y == k),
-                specificity=self._share((self.calls != k).astype(float), self.y != k),
+                specificity=self._share(((self.calls != k) & (self.calls >= 0)).astype(float), self.y != k),
                 auc=self._auc(k),
             )
             for k in codes
         }
         aucs = [entry.auc for entry in by_class.values() if entry.auc is not None]
-        correct = self.correct.sum() / len(self.calls)
         return Metrics(
             samples=len(self.y),
-            correct=int(correct) if correct.is_integer() else correct,
+            correct=self._count(self.correct),
+            withheld=self._count(self.calls < 0),
             balanced_accuracy=interval(self.correct, self.y, self.groups, True, self.folds),
             accuracy=interval(self.correct, self.y, self.groups, False, self.folds),
             auc=float(np.mean(aucs)) if aucs else None,

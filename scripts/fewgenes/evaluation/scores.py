@@ -28,6 +28,8 @@ class Metrics(BaseModel):
     samples: int
     correct: int | float
     """In an average repeat, like `confusion`."""
+    withheld: int | float
+    """These count as wrong, and as even odds."""
     balanced_accuracy: Interval
     accuracy: Interval
     auc: float | None
@@ -40,6 +42,7 @@ class Unseen(BaseModel):
     """The final model on a test split or a validation cohort."""
 
     called: int
+    withheld: int
     findings: list[Finding]
     metrics: Metrics | None
 
@@ -71,11 +74,14 @@ class Headline(BaseModel):
     method: str
     genes: list[str]
     genes_measured: int
+    portable: bool
     chance: float
     permutation_p: float | None
     evidence: Literal["clear", "weak", "none"]
     stability: float | None
     design: Design
+    alerts: list[Finding]
+    """What puts the headline in doubt, or makes the model other than was asked for."""
 
 
 class Summary(External, Metrics, Headline):

@@ -5,15 +5,15 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from fewgenes.learning.discriminant import Discriminant
-from fewgenes.learning.folds import Split
+from fewgenes.learning.folds import Split, inner_splits
 from fewgenes.learning.moments import Moments, as_matrix
-from fewgenes.learning.panel_classifier import accuracy_and_error, inner_splits
+from fewgenes.learning.panel_classifier import NEGLIGIBLE_LOSS, accuracy_and_error
+from fewgenes.learning.portable import PortableDiscriminant, without_loading
 
 CANDIDATES = 30
 """How many genes are tried in the place of each panel gene."""
 FALSE_ALARMS = 0.01
 """The chance, by each of the two tests, that unrelated genes give a panel any candidate."""
-NEGLIGIBLE_LOSS = 0.02
 
 
 def _significant(r_squared: np.ndarray, predictors: int, patients: int) -> np.ndarray:
@@ -24,53 +24,75 @@ def _significant(r_squared: np.ndarray, predictors: int, patients: int) -> np.nd
     return r_squared > betaincinv(predictors / 2, residual_dof / 2, 1 - FALSE_ALARMS / r_squared.size)
 
 
-def _without_first(x: np.ndarray, moments: Moments, pool: np.ndarray, size: int) -> Discriminant:
+def _without_first(
+    kind: type[Discriminant], x: np.ndarray, moments: Moments, pool: np.ndarray, size: int
+) -> Discriminant:
     """The discriminant of the first `size` genes of `pool` but for the very first."""
-    discriminant = Discriminant(x, moments, pool)
+    discriminant = kind(x, moments, pool)
     for place in range(1, size):
         discriminant.add(place)
     return discriminant
 
 
 def _correct(
-    x: np.ndarray, y: np.ndarray, folds: list[tuple[Split, Moments]], pool: np.ndarray, size: int
+    kind: type[Discriminant],
+    x: np.ndarray,
+    y: np.ndarray,
+    folds: list[tuple[Split, Moments]],
+    pool: np.ndarray,
+    size: int,
 ) -> np.ndarray:
     """Whether each sample is called rightly when held out, with each gene of `pool` in the first's place."""
     correct = np.zeros((len(pool), len(y)), dtype=bool)
     for (_, held), moments in folds:
-        scores = _without_first(x, moments, pool, size).scores_by_next(x[held])
+        scores = _without_first(kind, x, moments, pool, size).scores_by_next(x[held])
         correct[:, held] = moments.classes[scores.argmax(2)] == y[held]
     return correct
 
 
 def stand_ins(
-    x: np.ndarray, y: np.ndarray, groups: np.ndarray | None, panel: np.ndarray, seed: int, most: int = 5
+    x: np.ndarray,
+    y: np.ndarray,
+    groups: np.ndarray | None,
+    panel: np.ndarray,
+    seed: int,
+    most: int = 5,
+    portable: bool = False,
 ) -> pd.DataFrame:
     """For each column of `panel`, up to `most` others that replace it at no real loss, best first.
 
-    `x` holds z-scores. A stand-in follows the gene or the classes more closely than chance allows among so
-    many genes; wins back at least half of the expected error that dropping the gene costs; and loses at most
-    one standard error, or NEGLIGIBLE_LOSS, of the panel's cross-validated balanced accuracy. That `loss` is
-    a search score, since the panel and the candidates were chosen on these samples.
+    `x` holds z-scores, or log2 values for a portable panel, which is then judged as one. A stand-in follows the gene
+    or the classes more closely than chance allows among so many genes; wins back at least half of the expected error
+    that dropping the gene costs; and loses at most one standard error, or NEGLIGIBLE_LOSS, of the panel's
+    cross-validated balanced accuracy. That `loss` is a search score, since the same samples chose the genes.
     """
     table = pd.DataFrame({"gene": panel[:0], "stand_in": panel[:0], "correlation": 0.0, "loss": 0.0})
     splits = inner_splits(y, groups, 5, seed)
     if not len(panel) or not splits:
         return table
-    x, patients = as_matrix(x), len(y) if groups is None else len(np.unique(groups))
+    kind = PortableDiscriminant if portable else Discriminant
+    x, patients = without_loading(x) if portable else as_matrix(x), len(y) if groups is None else len(np.unique(groups))
     whole = Moments.of(x, y, np.arange(len(y)))
     folds = [(split, Moments.of(x, y, split[0])) for split in splits]
-    correlations = (x[:, panel].T @ x / (len(y) - 1)).clip(-1, 1)
-    explained = np.bincount(y) @ whole.means**2 / (len(y) - 1)
-    credible = _significant(correlations**2, 1, patients) | _significant(explained, y.max(), patients)
+    spreads, centred = x.std(0, ddof=1).clip(1e-12), whole.means - x.mean(0)
+    correlations = ((x[:, panel] - x[:, panel].mean(0)).T @ x / np.outer(spreads[panel], spreads) / (len(y) - 1)).clip(
+        -1, 1
+    )
+    is_marker = _significant(np.bincount(y) @ (centred / spreads) ** 2 / (len(y) - 1), y.max(), patients)
+    credible, likeness = _significant(correlations**2, 1, patients) | is_marker, abs(correlations)
+    if portable and is_marker[panel].any():
+        # A gene that is no marker shows the loading, and any steady gene of about its level can do that.
+        references = ~is_marker[panel]
+        credible[references] = ~is_marker
+        likeness[references] = -whole.variances - (x.mean(0) - x.mean(0)[panel[references], None]) ** 2
     credible[:, panel] = False
     rows = []
-    for gene, correlation, allowed in zip(panel, correlations, credible, strict=True):
+    for gene, correlation, like, allowed in zip(panel, correlations, likeness, credible, strict=True):
         others = np.flatnonzero(allowed)
-        others = others[np.argsort(-np.abs(correlation[others]), kind="stable")[:CANDIDATES]]
+        others = others[np.argsort(-like[others], kind="stable")[:CANDIDATES]]
         pool = np.r_[gene, panel[panel != gene], others]
-        rest = _without_first(x, whole, pool, len(panel))
-        errors, correct = rest.errors(), _correct(x, y, folds, pool, len(panel))
+        rest = _without_first(kind, x, whole, pool, len(panel))
+        errors, correct = rest.errors(), _correct(kind, x, y, folds, pool, len(panel))
         tolerance = max(accuracy_and_error(correct[:1], y, groups)[1], NEGLIGIBLE_LOSS)
         accuracy = accuracy_and_error(correct, y, groups)[0]
         losses = accuracy[0] - accuracy

@@ -9,6 +9,7 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p, stability_index
 from fewgenes.evaluation.scores import Design, External, Summary
 from fewgenes.evaluation.tables import held_out
+from fewgenes.findings import Finding
 from fewgenes.model.predictor import Predictor
 
 
@@ -18,7 +19,9 @@ def _evidence(p: float | None, low: float, chance: float) -> Literal["clear", "w
     return "clear" if all(signs) else "weak" if any(signs) else "none"
 
 
-def summarise(cohort: Cohort, model: Predictor, tables: Mapping[str, pd.DataFrame], external: External) -> Summary:
+def summarise(
+    cohort: Cohort, model: Predictor, tables: Mapping[str, pd.DataFrame], external: External, alerts: list[Finding]
+) -> Summary:
     """`tables` are those of `evaluation_tables`."""
     predictions, frequency, null = tables["predictions"], tables["frequency"], tables["permutations"]
     predictions = predictions[predictions["method"] == model.method]
@@ -32,6 +35,8 @@ def summarise(cohort: Cohort, model: Predictor, tables: Mapping[str, pd.DataFram
         method=model.method,
         genes=model.genes.tolist(),
         genes_measured=len(model.measured),
+        portable=model.is_portable,
+        alerts=alerts,
         chance=chance,
         permutation_p=p,
         evidence=_evidence(p, metrics.balanced_accuracy.low, chance),

@@ -23,6 +23,7 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
         row = {"method": method, **table.groupby(["repeat", "fold"])[["genes", "measured"]].first().median()}
         row |= zip(("balanced_accuracy", "low", "high"), astuple(metrics.balanced_accuracy), strict=True)
         row |= {"accuracy": metrics.accuracy.estimate, "auc": metrics.auc, "brier": metrics.brier}
+        row["withheld"] = metrics.withheld
         if method != primary:
             gain = paired_difference(own.correct, reference.correct, own.y, own.groups, own.folds)
             row |= {"difference": gain.estimate, "difference_low": gain.low, "difference_high": gain.high}

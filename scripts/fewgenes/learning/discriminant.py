@@ -1,11 +1,13 @@
 """A shrunk linear discriminant that grows a gene at a time, and forward selection with it."""
 
 import math
+from typing import Self
 
 import numpy as np
 
 from fewgenes.kernels.forward import add_distances, expected_errors, regress_out, separations
 from fewgenes.learning.moments import Moments
+from fewgenes.model.portable_rule import PortableRule
 from fewgenes.model.rules import LinearRule
 
 CORRELATION_PRIOR = 100
@@ -42,7 +44,7 @@ class Discriminant:
         self._residuals = moments.residuals(x, pool)
         self._free = np.ones(len(pool), dtype=bool)
         self._ridge = moments.ridge
-        moments = moments.take(pool)
+        self._moments = moments = moments.take(pool)
         self._centre = moments.means.mean(0)
         self._means = moments.means - self._centre
         self._variances = moments.variances.copy()
@@ -69,6 +71,16 @@ class Discriminant:
             regress_out(place, self._residuals, self._means, self._variances, self._free, self._ridge, *shrinkage(dof))
         )
 
+    def grow(self, size: int) -> Self:
+        """Add the gene that leaves the least expected error, `size` times."""
+        for _ in range(min(size, len(self.pool))):
+            self.add(int(self.errors().argmin()))
+        return self
+
+    def moments_of_chosen(self, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """The class means and the variances of the first `size` genes."""
+        return self._moments.means[:, self.chosen[:size]], self._moments.variances[self.chosen[:size]]
+
     def _unmixing(self) -> np.ndarray:
         """The triangular matrix that takes the panel's centred values to what was left of each when added."""
         size = len(self.chosen)
@@ -79,8 +91,8 @@ class Discriminant:
         return (left.T[:, :, None] - means / 2) * (means / self._variances[places, None, None])
 
     def scores_by_size(self, x: np.ndarray) -> np.ndarray:
-        """The scores of the rows of `x` under the first 1, 2, ... genes: sizes x samples x classes."""
-        left = (x[:, self.pool[self.chosen]] - self._centre[self.chosen]) @ self._unmixing()
+        """`x` holds the chosen genes. The scores under the first 1, 2, ... of them: sizes x samples x classes."""
+        left = (x - self._centre[self.chosen]) @ self._unmixing()
         return self._terms(left, self.chosen).cumsum(0)
 
     def scores_by_next(self, x: np.ndarray) -> np.ndarray:
@@ -90,7 +102,7 @@ class Discriminant:
         values -= left @ np.reshape(self._slopes, (len(self.chosen), len(self.pool)))
         return self._terms(left, self.chosen).sum(0) + self._terms(values, slice(None))
 
-    def rule(self, size: int, factor: float = 1.0) -> tuple[np.ndarray, LinearRule]:
+    def rule(self, size: int, factor: float = 1.0) -> tuple[np.ndarray, LinearRule | PortableRule]:
         """The first `size` genes, and their rule with its scores multiplied by `factor`."""
         places = self.chosen[:size]
         means = self._means[:, places]
@@ -124,12 +136,3 @@ def screen(x: np.ndarray, moments: Moments, size: int) -> np.ndarray:
     passed |= among_largest((residuals.T @ x) ** 2 / moments.variances, 5)
     pool = np.flatnonzero(passed & moments.varies)
     return pool[np.argsort(-ratio[pool], kind="stable")]
-
-
-def select_forward(x: np.ndarray, y: np.ndarray, rows: np.ndarray, size: int) -> Discriminant:
-    """Add the gene that leaves the least expected error, `size` times. `rows` hold two classes or more."""
-    moments = Moments.of(x, y, rows)
-    discriminant = Discriminant(x, moments, screen(x, moments, size))
-    for _ in range(min(size, len(discriminant.pool))):
-        discriminant.add(int(discriminant.errors().argmin()))
-    return discriminant

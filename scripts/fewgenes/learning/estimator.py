@@ -9,7 +9,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fewgenes.model.rules import Rule, softmax
+from fewgenes.model.portable_rule import Rule
+from fewgenes.model.rules import softmax
 
 
 class GeneClassifier(ClassifierMixin, BaseEstimator):

@@ -34,6 +34,12 @@ def splits_of(folds: np.ndarray) -> list[Split]:
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
 
 
+def inner_splits(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int) -> list[Split]:
+    """The stratified splits that leave two classes or more to train on."""
+    splits = splits_of(assign_folds(y, groups, folds, np.random.default_rng(seed)))
+    return [(train, held) for train, held in splits if (y[train] != y[train[:1]]).any()]
+
+
 def search_splits(y: np.ndarray, groups: np.ndarray | None, n_folds: int, most: int | None, seed: int) -> list[Split]:
     """The folds that a search scores panels on. A cohort of more than `most` samples is thinned first.
 

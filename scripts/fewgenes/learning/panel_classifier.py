@@ -1,23 +1,26 @@
 """The recommended method: forward selection for a shrunk linear discriminant, sized by cross-validation."""
 
+import warnings
+from copy import copy
+from dataclasses import replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fewgenes.learning.calibration import inverse_temperature
-from fewgenes.learning.discriminant import select_forward
+from fewgenes.learning.discriminant import Discriminant, screen
 from fewgenes.learning.estimator import GeneClassifier, draw_seed
-from fewgenes.learning.folds import Split, assign_folds, splits_of
-from fewgenes.learning.moments import as_matrix
-from fewgenes.model.rules import LinearRule
+from fewgenes.learning.folds import inner_splits
+from fewgenes.learning.moments import Moments, as_matrix
+from fewgenes.learning.portable import PortableDiscriminant, without_loading
+from fewgenes.learning.sites import site_offsets
+from fewgenes.model.portable_rule import PortableRule, Rule
+from fewgenes.model.reference import REVERSED, reversed_genes
 
-
-def inner_splits(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int) -> list[Split]:
-    """The stratified splits that leave two classes or more to train on."""
-    splits = splits_of(assign_folds(y, groups, folds, np.random.default_rng(seed)))
-    return [(train, held) for train, held in splits if (y[train] != y[train[:1]]).any()]
+NEGLIGIBLE_LOSS = 0.02
+"""Of balanced accuracy."""
 
 
 def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[Any, float]:
@@ -35,6 +38,21 @@ def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | 
     return accuracy, max(float(np.linalg.norm(deviations)), 2**0.5 / len(deviations))
 
 
+def select_forward(
+    x: np.ndarray, y: np.ndarray, rows: np.ndarray, size: int, portable: bool = False, sites: np.ndarray | None = None
+) -> Discriminant:
+    """The discriminant of `size` genes, chosen on these rows, which hold two classes or more."""
+    offsets = None
+    if sites is not None and len(np.unique(sites[rows])) > 1:
+        x, y, sites, rows = x[rows], y[rows], np.unique(sites[rows], return_inverse=True)[1], np.arange(len(rows))
+        offsets = site_offsets(x, y, sites)
+        x -= offsets[sites]
+    moments = Moments.of(x, y, rows)
+    if portable:
+        return PortableDiscriminant(x, moments, size, offsets).grow(size)
+    return Discriminant(x, moments, screen(x, moments, size)).grow(size)
+
+
 class PanelClassifier(GeneClassifier):
     """A few genes, chosen one at a time, and a linear discriminant over them with equal priors.
 
@@ -44,20 +62,33 @@ class PanelClassifier(GeneClassifier):
     Parameters
     ----------
     n_genes : the size of the panel, or "auto" for the smallest whose balanced accuracy in cross-validation
-        is within one standard error of the best. A constant gene is never chosen.
+        is within one standard error of the best. For a portable panel, it is the smallest whose expected
+        accuracy in another lab is within two points of the best. A constant gene is never chosen.
     random_state : seeds the folds.
     max_genes : the largest size that "auto" considers. None is four genes a class, and at least 20.
     cv : the number of folds. Genes are chosen afresh in each, and the held-out scores calibrate the
         probabilities.
+    portable : choose the genes and the rule for use in another lab. Adding a constant to all of a sample's values then
+        changes nothing. It needs log2 values that are not standardised gene by gene, and two genes or more.
     """
 
+    bridged_with_: dict[Any, int]
+    """In a bridged copy, the number of samples of each class."""
+
     def __init__(
-        self, n_genes: int | str = "auto", random_state: Any = None, max_genes: int | None = None, cv: int = 5
+        self,
+        n_genes: int | str = "auto",
+        random_state: Any = None,
+        max_genes: int | None = None,
+        cv: int = 5,
+        *,
+        portable: bool = False,
     ) -> None:
         self.n_genes = n_genes
         self.random_state = random_state
         self.max_genes = max_genes
         self.cv = cv
+        self.portable = portable
 
     def _largest_size(self, classes: int) -> int:
         limit = max(20, 4 * classes) if self.max_genes is None else self.max_genes
@@ -67,26 +98,74 @@ class PanelClassifier(GeneClassifier):
                 raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
         return int(size)
 
-    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, LinearRule]:
-        x, classes = as_matrix(x), len(self.classes_)
-        self._discriminant = select_forward(x, y, np.arange(len(y)), self._largest_size(classes))
-        size = len(self._discriminant.chosen)
-        # By size from 0. A class that a fold's training part lacks cannot be called there.
-        self._y, self._held_out = y, np.full((size + 1, len(y), classes), -np.inf)
+    def fit(self, X: Any, y: Any, groups: Any = None, batches: Any = None) -> Self:
+        """No inner fold divides a group (a patient), and classes are compared only within a batch (a site)."""
+        if batches is not None and len(batches) != len(y):
+            raise ValueError(f"batches has {len(batches)} values for {len(y)} samples")
+        self._sites = None if batches is None else np.unique(batches, return_inverse=True)[1]
+        return super().fit(X, y, groups)
+
+    def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, Rule]:
+        size, self._columns = self._largest_size(len(self.classes_)), np.arange(x.shape[1])
+        self.portable_ = self.portable and size > 1 and len(varying := np.flatnonzero((x != x[0]).any(0))) > 1
+        if self.portable_:
+            x, self._columns = without_loading(x if len(varying) == x.shape[1] else x[:, varying]), varying
+        elif self.portable:
+            warnings.warn("One gene cannot be a portable panel, so a plain one is fitted.", stacklevel=3)
+        x, self._y = as_matrix(x), y
+        self._discriminant = select_forward(x, y, np.arange(len(y)), size, self.portable_, self._sites)
+        size, self._folds = len(self._discriminant.chosen), []
         for train, held in inner_splits(y, groups, self.cv, draw_seed(self.random_state)) if size else []:
-            inner = select_forward(x, y, train, size)
-            if inner.chosen:
-                scores = inner.scores_by_size(x[held])[np.arange(size).clip(max=len(inner.chosen) - 1)]
-                self._held_out[1:, held[:, None], inner.classes] = scores
+            if (inner := select_forward(x, y, train, size, self.portable_, self._sites)).chosen:
+                self._folds.append((inner, held, x[held[:, None], inner.pool[inner.chosen]]))
+        self._sizes = range(1 + self.portable_, size + 1)
         if self.n_genes == "auto" and size:
-            accuracy, error = accuracy_and_error(self._held_out[1:].argmax(2) == y, y, groups)
-            size = 1 + int(np.argmax(accuracy >= accuracy.max() - error))
+            size = self._smallest_good_size(groups)
         return self._calibrated(size)
 
-    def _calibrated(self, size: int) -> tuple[np.ndarray, LinearRule]:
-        return self._discriminant.rule(size, inverse_temperature(self._held_out[size], self._y))
+    def _smallest_good_size(self, groups: np.ndarray | None) -> int:
+        correct = np.zeros((len(self._sizes), len(self._y)))
+        for inner, held, values in self._folds:
+            known = np.isin(self._y[held], inner.classes)
+            y, sizes = np.searchsorted(inner.classes, self._y[held][known]), np.minimum(self._sizes, len(inner.chosen))
+            if isinstance(inner, PortableDiscriminant):
+                correct[:, held[known]] = inner.chances_elsewhere(values[known], y)[sizes - 1]
+            else:
+                correct[:, held[known]] = inner.scores_by_size(values[known])[sizes - 1].argmax(2) == y
+        accuracy, error = accuracy_and_error(correct, self._y, groups)
+        return self._sizes[int(np.argmax(accuracy >= accuracy.max() - (NEGLIGIBLE_LOSS if self.portable_ else error)))]
 
-    def path(self) -> list[tuple[np.ndarray, LinearRule]]:
-        """The genes and calibrated rule of each size, from 1 to the largest considered. They are nested."""
+    def _calibrated(self, size: int) -> tuple[np.ndarray, Rule]:
+        scores = np.full((len(self._y), len(self.classes_)), -np.inf)  # A class that a fold lacks cannot be called.
+        for inner, held, values in self._folds:
+            scores[held[:, None], inner.classes] = inner.rule(size)[1].scores(values[:, :size])
+        return self._of_size(size, inverse_temperature(scores, self._y))
+
+    def _of_size(self, size: int, factor: float = 1.0) -> tuple[np.ndarray, Rule]:
+        genes, rule = self._discriminant.rule(size, factor)
+        return self._columns[genes], rule
+
+    def path(self, calibrated: bool = True) -> list[tuple[np.ndarray, Rule]]:
+        """The genes and the rule of each size, up to the largest considered. They are nested."""
         check_is_fitted(self)
-        return [self._calibrated(size) for size in range(1, len(self._held_out))]
+        return [self._calibrated(size) if calibrated else self._of_size(size) for size in self._sizes]
+
+    def bridged(self, X_known: Any, y_known: Any) -> Self:
+        """A fitted copy for the lab that measured these samples of known class. It reads the panel's columns alone."""
+        check_is_fitted(self)
+        x = validate_data(self, X_known, reset=False, ensure_all_finite=False)[:, self.genes_].astype(float)
+        if np.shape(y_known) != x.shape[:1] or not np.isin(y_known, self.classes_).all() or not np.isfinite(x).all():
+            raise ValueError("each sample needs one of the model's classes, and a value for each of the panel's genes")
+        model, y = copy(self), np.searchsorted(self.classes_, y_known)
+        if isinstance(rule := self.rule_, PortableRule):
+            means, variances = rule.means, rule.patient.diagonal()
+            model.rule_ = rule.bridged(x, y)
+        else:
+            means, variances = self._discriminant.moments_of_chosen(len(self.genes_))
+            _, home = self._calibrated(len(self.genes_))
+            model.rule_ = replace(home, intercepts=home.intercepts - home.weights @ (x - means[y]).mean(0))
+        if (turned := self.genes_[reversed_genes(x, y, means, variances)]).size:
+            names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[turned].tolist()
+            warnings.warn(f"In this lab, these genes run the wrong way: {names}. {REVERSED}", stacklevel=2)
+        model.bridged_with_ = dict(zip(*(it.tolist() for it in np.unique(y_known, return_counts=True)), strict=True))
+        return model

@@ -10,6 +10,7 @@ from fewgenes.methods.method import Method
 
 REGISTERED = (
     "panel:Panel",
+    "panel:PlainPanel",
     "ga_svm:GaSvm",
     "components:Pca",
     "components:Fa",

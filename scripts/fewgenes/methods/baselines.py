@@ -50,6 +50,7 @@ class Dense(Method):
 
 class Majority(Method):
     name, title, summary = "majority", "Majority class", "always calls the largest class"
+    is_calibrated = True
 
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
         import numpy as np

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from fewgenes.figure_catalogue import Entry
 from fewgenes.settings import Count, Section
+from fewgenes.settings.analysis import Normalise
 from fewgenes.settings.measures import RANKERS, Measure
 
 if TYPE_CHECKING:
     import numpy as np
 
     from fewgenes.cohort import Cohort
-    from fewgenes.model.rules import Rule
+    from fewgenes.model.portable_rule import Rule
 
 
 class Fit(NamedTuple):
@@ -38,6 +39,23 @@ class Method(Section):
     stages: ClassVar[tuple[str, ...]] = ()
     """The rules that show it at work on the training samples."""
     figures: ClassVar[tuple[Entry, ...]] = ()
+    is_calibrated: ClassVar[bool] = False
+    """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
+
+    def is_portable(self) -> bool:
+        """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
+        return False
+
+    def under(self, normalise: Normalise) -> tuple[Self, str]:
+        """The method as it can run with these settings, and the reason if that is not as the config has it."""
+        return self, ""
+
+    def of_size(self, genes: int) -> Self:
+        """For the final model, given the median number of genes that the folds chose."""
+        return self
+
+    def repeats(self, other: Method) -> bool:
+        return self.name == other.name
 
     def candidates(self, z: Cohort) -> Cohort:
         """The genes that `fit` is given."""
@@ -65,6 +83,24 @@ class RankingMethod(Method):
 
     measure: Measure
     top: Count
+
+    is_calibrated: ClassVar[bool] = False
+    """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
+
+    def is_portable(self) -> bool:
+        """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
+        return False
+
+    def under(self, normalise: Normalise) -> tuple[Self, str]:
+        """The method as it can run with these settings, and the reason if that is not as the config has it."""
+        return self, ""
+
+    def of_size(self, genes: int) -> Self:
+        """For the final model, given the median number of genes that the folds chose."""
+        return self
+
+    def repeats(self, other: Method) -> bool:
+        return self.name == other.name
 
     def candidates(self, z: Cohort) -> Cohort:
         from fewgenes.learning.rankers import rank_genes

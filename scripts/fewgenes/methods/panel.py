@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from fewgenes.figure_catalogue import Entry
 from fewgenes.methods.method import Fit, Method
 from fewgenes.settings import Count, CountOrAuto, FromTwo
+from fewgenes.settings.analysis import Normalise
 
 if TYPE_CHECKING:
     from fewgenes.cohort import Cohort
@@ -16,24 +17,61 @@ class Panel(Method):
     name = section = "panel"
     title, summary = "Panel classifier", "adds the gene that helps most, one at a time"
     figures = (Entry("sizes", "Accuracy against panel size", "Accuracy", "accuracy_figures", primary_only=True),)
+    is_calibrated = True
 
+    portable: bool = True
+    """Make a test that needs only its own genes, on any scale and in any lab. It costs about two genes."""
     n_genes: CountOrAuto = "auto"
-    """The panel's size. `auto` takes the smallest within one standard error of the best."""
+    """How many genes are to be measured. `auto` takes the fewest that do nearly as well as any number."""
     max_genes: Count | None = None
     """The most that `auto` considers. By default, four for each class and at least 20."""
     cv: FromTwo = 5
     """Inner folds."""
 
+    def is_portable(self) -> bool:
+        return self.portable
+
+    def under(self, normalise: Normalise) -> tuple[Self, str]:
+        if (self.max_genes if self.n_genes == "auto" else self.n_genes) == 1:
+            cause = "one gene alone cannot be told from the amount of RNA"
+        elif changed := normalise.model_dump(exclude_defaults=True):
+            cause = f"`normalise.{next(iter(changed))}` ties the values to this platform"
+        else:
+            return self, ""
+        return self.model_copy(update={"portable": False}), f"The panel is not portable, since {cause}." * self.portable
+
+    def of_size(self, genes: int) -> Self:
+        return self.model_copy(update={"n_genes": max(genes, 1 + self.portable)}) if self.n_genes == "auto" else self
+
+    def repeats(self, other: Method) -> bool:
+        return isinstance(other, Panel) and self.portable == other.portable
+
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
         from fewgenes.learning.panel_classifier import PanelClassifier
 
         model = PanelClassifier(**dict(self), random_state=seed).fit(z.values, z.y, z.groups)
-        return Fit(model.genes_, model.rule_, model.path)
+        return Fit(model.genes_, model.rule_, lambda: model.path(calibrated=False))
 
     def describe(self) -> str:
-        chosen = f"the smallest within one standard error of the best in {self.cv}-fold inner cross-validation"
-        return (
-            "Genes were chosen by forward selection for a shrunk linear discriminant with equal class priors. Panel "
-            f"size was {chosen if self.n_genes == 'auto' else f'fixed at {self.n_genes}'}, and probabilities were "
-            "calibrated on inner held-out predictions."
+        chosen = (
+            f"chosen in each training fold by {self.cv}-fold inner cross-validation, and the final panel took the "
+            "median of those sizes"
         )
+        return (
+            "Genes were chosen by forward selection for a shrunk linear discriminant with equal class priors. "
+            + "Its weights sum to zero, and allow for another platform's offsets and range. " * self.portable
+            + f"Panel size was {chosen if self.n_genes == 'auto' else f'fixed at {self.n_genes}'}."
+        )
+
+
+class PlainPanel(Panel):
+    """Shows what portability costs."""
+
+    name, title, summary = (
+        "plain_panel",
+        "Plain panel",
+        "the same search, for values normalised as the training data were",
+    )
+
+    def under(self, normalise: Normalise) -> tuple[Self, str]:
+        return self.model_copy(update={"portable": False}), ""

@@ -1,11 +1,15 @@
 """The one way in which a method is fitted: normalise, let it pick its candidates, and fit it to those."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from fewgenes.cohort import Cohort
-from fewgenes.learning.preprocessing import normalise
+from fewgenes.learning.calibration import inverse_temperature
+from fewgenes.learning.folds import inner_splits
+from fewgenes.learning.preprocessing import Logs, ZScores, normalise, take_logs
 from fewgenes.methods import METHODS
 from fewgenes.methods.baselines import Majority
 from fewgenes.methods.method import Method
@@ -13,6 +17,8 @@ from fewgenes.model.predictor import Predictor
 from fewgenes.model.reference import ClassReference
 from fewgenes.seeds import derive_seed
 from fewgenes.settings.analysis import Normalise
+
+CALIBRATION_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -22,28 +28,51 @@ class Procedure:
     method: Method
     normalise: Normalise
     threads: int = 1
+    calibrate: bool = False
+    """Calibrate the probabilities of a method that does not do so itself. That changes no call, and takes long."""
 
     @classmethod
     def of(cls, plain: Mapping[str, Any], threads: int = 1) -> Self:
         """From a rule's params, which hold plain data."""
-        return cls(METHODS[plain["method"]](**plain["settings"]), Normalise(**plain.get("normalise", {})), threads)
+        method = METHODS[plain["method"]](**plain["settings"])
+        return cls(method, Normalise(**plain["normalise"]), threads, plain["calibrate"])
 
     def method_seed(self, seed: int) -> int:
         return derive_seed(seed, self.method.name)
+
+    def prepare(self, training: Cohort, seed: int) -> ZScores | Logs:
+        if self.method.is_portable() and len(training.classes) > 1 and (logs := take_logs(training, seed)).is_usable:
+            return logs
+        return normalise(training, self.normalise, seed)
 
     def fit(self, training: Cohort, seed: int) -> Predictor:
         return next(self.fit_each_size(training, seed))
 
     def fit_each_size(self, training: Cohort, seed: int) -> Iterator[Predictor]:
         """The predictor, and after it those of each size, if the method has them."""
-        normalised = normalise(training, self.normalise, seed)
-        method = self.method if normalised.z_score.sds.any() and len(training.classes) > 1 else Majority()
-        z = method.candidates(normalised.cohort)
+        prepared = self.prepare(training, seed)
+        fits = (
+            prepared.is_usable and len(training.classes) > 1 and self.method.is_portable() == isinstance(prepared, Logs)
+        )
+        method = self.method if fits else Majority()
+        z = method.candidates(prepared.cohort)
         fit = method.fit(z, self.method_seed(seed), self.threads)
+        if self.calibrate and not method.is_calibrated:
+            factor, rule = self._sharpness(training, seed), fit.rule
+            fit = fit._replace(rule=replace(rule, weights=factor * rule.weights, intercepts=factor * rule.intercepts))
         for rules in (lambda: [(fit.genes, fit.rule)], fit.path):
             for columns, rule in rules():
                 panel = z.take_genes(columns)
-                steps: Any = normalised.steps(training.gene_table.find(panel.genes))
-                reference = ClassReference.of(panel.values, panel.labels)
+                steps: Any = prepared.steps(panel.genes)
                 names = self.method.name, training.classes, panel.genes, panel.descriptions
-                yield Predictor(*names, training.scale, steps, rule, reference)
+                yield Predictor(*names, steps, rule, ClassReference.of(panel.values, panel.y, rule))
+
+    def _sharpness(self, training: Cohort, seed: int) -> float:
+        """The factor on the scores that calibrates them, from the whole procedure on inner folds."""
+        scores = np.full((len(training.samples), len(training.classes)), -np.inf)
+        splits = inner_splits(training.y, training.groups, CALIBRATION_FOLDS, derive_seed(seed, "calibration"))
+        for number, (train, held) in enumerate(splits):
+            model = replace(self, calibrate=False).fit(training.take(train), derive_seed(seed, "calibration", number))
+            columns = np.searchsorted(training.classes, model.classes)
+            scores[held[:, None], columns] = model.scorer.scores(model.prepare(training.take(held)).values)
+        return inverse_temperature(scores, training.y)

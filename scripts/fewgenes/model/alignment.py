@@ -34,6 +34,8 @@ class Align(Step):
     """Their values in ascending order, averaged over the training samples."""
     usual_departure: float
     """In no class does more than one training sample in twenty depart further from them."""
+    by_level: bool = False
+    """Whether the genes are in the order of their levels, so that the quantiles of any part of them are known."""
     kind: Literal["align"] = "align"
 
     def reads(self, genes: np.ndarray) -> np.ndarray:
@@ -41,9 +43,13 @@ class Align(Step):
 
     def apply(self, samples: Samples) -> None:
         reference = samples.columns(self.genes)
-        departures = abs(quantiles_of(reference) - self.quantiles).mean(1) / self.usual_departure
-        departures[np.isnan(reference).mean(1) >= 0.5] = 0
-        samples.flags["off_scale"] = departures > OFF_SCALE
+        departures = abs(np.sort(reference, axis=1) - self.quantiles).mean(1) / self.usual_departure
+        for row in np.flatnonzero(np.isnan(reference).any(1)):
+            known = ~np.isnan(reference[row])
+            gaps = abs(np.sort(reference[row, known]) - self._quantiles(known))
+            departures[row] = gaps.mean() / self.usual_departure if known.mean() > 0.5 else 0
+        samples.level_is_known |= bool(np.isnan(reference).mean() < 0.5)
+        samples.flag("off_scale", departures > OFF_SCALE)
         if (shifted := departures > 1).sum() >= max(3, len(reference) / 2):
             shift = np.nanmedian(reference[shifted]) - np.median(self.quantiles)
             advice = (
@@ -59,11 +65,14 @@ class Align(Step):
         for row in np.flatnonzero(samples.flags["off_scale"] & (samples.align != "none")):
             samples.values[row] = self._by_rank(samples.values[row], reference[row])
 
+    def _quantiles(self, known: np.ndarray) -> np.ndarray:
+        return self.quantiles[known] if self.by_level else _resampled(self.quantiles, known.sum())
+
     def _by_rank(self, values: np.ndarray, reference: np.ndarray) -> np.ndarray:
         """One sample's values, by their rank among its own reference genes. That undoes any gain, unit or logarithm."""
-        ascending = np.sort(reference[~np.isnan(reference)])
-        levels, level_of, ties = np.unique(ascending, return_inverse=True, return_counts=True)
-        return np.interp(values, levels, np.bincount(level_of, _resampled(self.quantiles, len(level_of))) / ties)
+        known = ~np.isnan(reference)
+        levels, level_of, ties = np.unique(np.sort(reference[known]), return_inverse=True, return_counts=True)
+        return np.interp(values, levels, np.bincount(level_of, self._quantiles(known)) / ties)
 
     def describe(self) -> str:
         return (

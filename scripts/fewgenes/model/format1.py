@@ -47,13 +47,17 @@ def migrate(old: dict[str, Any]) -> dict[str, Any]:
     given, training = old.pop("preprocessing"), old.pop("training")
     TypeAdapter(tuple[bool, list[str]]).validate_python((given["per_million"], given["all_genes"]))
     limits, genes = {key: given[key] for key in ("floor", "ceiling")}, given["all_genes"]
+    logged, sketches = given["scale"] == "log" or given["log_offset"] is not None, training["sketches"]
+    known = {"genes": sketches["genes"], "levels": [sketches["means"]]} if logged else {"genes": [], "levels": [[]]}
     steps = [
+        {"kind": "read_scale", "scale": given["scale"], "whole": False, **known, "usual_scatter": 0.0},
+        {"kind": "convert", "to": "log" if given["scale"] == "log" else "linear"},
         given["per_million"] and {"kind": "per_million", "genes": genes},
         set(limits.values()) != {None} and {"kind": "clip", **limits},
         given["log_offset"] is not None and {"kind": "log2", "offset": given["log_offset"]},
         given["per_sample"] != "none" and {"kind": "per_sample", "how": given["per_sample"], "genes": genes},
-        {"kind": "sketches", **training["sketches"]},
+        {"kind": "sketches", **sketches},
         training["scale"] and {"kind": "align", **training["scale"]},
         {"kind": "z_score", "means": given["means"], "sds": given["sds"]},
     ]
-    return old | {"scale": given["scale"], "steps": list(filter(None, steps)), "training": training["classes"]}
+    return old | {"steps": list(filter(None, steps)), "training": training["classes"]}

@@ -13,20 +13,35 @@ from fewgenes.findings import Findings
 from fewgenes.model.alignment import Align
 from fewgenes.model.arrays import Names, Stored
 from fewgenes.model.format1 import Sketches
+from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.reference import ClassReference
-from fewgenes.model.rules import Rule, softmax
-from fewgenes.model.steps import Clip, Log2, PerMillion, PerSample, ZScore, run_steps
-from fewgenes.phrases import listing
+from fewgenes.model.rules import softmax
+from fewgenes.model.scales import UNUSUAL, Convert, PanelLogs, ReadScale
+from fewgenes.model.steps import Clip, Log2, PerMillion, PerSample, Samples, ZScore, run_steps
+from fewgenes.phrases import bullets, listing
 
-AnyStep = Annotated[PerMillion | Clip | Log2 | PerSample | Sketches | Align | ZScore, Field(discriminator="kind")]
+AnyStep = Annotated[
+    ReadScale | PanelLogs | Convert | PerMillion | Clip | Log2 | PerSample | Sketches | Align | ZScore,
+    Field(discriminator="kind"),
+]
 ENOUGH_PRESENT = 0.9
+SMALL_PANEL = 20
+IMPOSSIBLE = 4
+"""Values are not on their stated scale if they lie this many times as far from every class as is usual."""
 FLAGS = {
     "uncertain": "have no class with a high probability",
-    "unlike_training": "lie far from every training class; check their scale",
+    "unlike_training": "lie far from every training class, so their probabilities are more cautious",
     "off_scale": "are on another scale than the training samples, and unless `align` is none were mapped onto theirs",
-    "missing_values": "lack a value for a model gene, and were given its training mean",
+    "missing_values": "lack a value for some of the model's genes",
     "duplicate": "duplicate a training sample, and are left out of any score",
 }
+WITHHOLDING = {
+    "wrong_scale": "their values cannot be on the scale that they were read on. Check it, and state it with `scale`",
+    "other_platform": "this model is not portable, and they are from another platform. Use `fewgenes bridge`, or "
+    "train a portable panel",
+    "too_many_missing": "too many of the model's genes have no value. Measure those genes again",
+}
+"""The flags that withhold a call, each with its reason and remedy."""
 
 
 def probability_columns(classes: np.ndarray) -> list[str]:
@@ -45,23 +60,40 @@ class Decision(Stored):
 
 
 @dataclass(frozen=True)
+class Bridge(Stored):
+    """The samples of known class by which a model was fitted to another lab."""
+
+    source: str
+    sha256: str
+    scale: Scale
+    samples: dict[str, int]
+    reversed_genes: list[str]
+
+
+@dataclass(frozen=True)
 class Predictions:
     samples: np.ndarray
     classes: np.ndarray
     calls: np.ndarray
+    """'' where a call is withheld."""
     probabilities: np.ndarray
+    """NaN there."""
     flags: dict[str, np.ndarray]
     found: Findings
     """About the samples as a whole."""
 
     def table(self) -> pd.DataFrame:
         by_class = dict(zip(probability_columns(self.classes), self.probabilities.T, strict=True))
-        flags = [(name, self.flags[name]) for name in FLAGS if name in self.flags]
+        flags = [(name, self.flags[name]) for name in (*WITHHOLDING, *FLAGS) if name in self.flags]
         texts = [",".join(name for name, rows in flags if rows[row]) for row in range(len(self.samples))]
         return pd.DataFrame({"sample": self.samples, "prediction": self.calls, **by_class, "flags": texts})
 
     def findings(self) -> Findings:
         found = Findings(self.found)
+        for name, reason in WITHHOLDING.items():
+            if (rows := self.flags.get(name, np.zeros(0, bool))).any():
+                some = listing(self.samples[rows])
+                found.alert(name, f"The call is withheld for {rows.sum()} of {len(rows)} samples ({some}): {reason}.")
         for name, meaning in FLAGS.items():
             if (rows := self.flags.get(name, np.zeros(0, bool))).any():
                 found.warn(name, f"{rows.sum()} of {len(rows)} samples {meaning}: {listing(self.samples[rows])}.")
@@ -75,13 +107,21 @@ class Predictor(Stored):
     genes: Names
     """Those that the scorer reads."""
     descriptions: Names
-    scale: Scale
-    """Of the training samples."""
     steps: tuple[AnyStep, ...]
     scorer: Annotated[Rule, Field(discriminator="kind", alias="coefficients")]
     training: ClassReference
     decision: Decision = field(default_factory=Decision)
     stand_ins: dict[str, list[str]] = field(default_factory=dict)
+    bridges: tuple[Bridge, ...] = ()
+
+    @property
+    def scale(self) -> Scale:
+        """Of the samples that it was trained on, or last bridged with."""
+        return next(step.scale for step in self.steps if isinstance(step, ReadScale))
+
+    @property
+    def is_portable(self) -> bool:
+        return isinstance(self.scorer, PortableRule)
 
     @property
     def measured(self) -> np.ndarray:
@@ -91,28 +131,71 @@ class Predictor(Stored):
             genes = step.requires(genes)
         return genes
 
-    def _require_genes(self, cohort: Cohort) -> None:
-        if len(absent := self.genes[cohort.gene_table.find(self.genes) < 0]):
-            lines = [f"The samples lack {len(absent)} of the model's {len(self.genes)} genes, so none was called."]
-            for gene in absent[:20]:
-                lines.append(f"- {gene}. Stand-ins: {', '.join(self.stand_ins.get(gene, [])) or 'none found'}.")
-            lines.append(
-                "Genes are matched by id. A stand-in needs coefficients of its own: "
+    def _require_genes(self, cohort: Cohort, found: Findings) -> None:
+        absent = cohort.gene_table.find(self.genes) < 0
+        if absent.any():
+            lack = f"The samples lack {absent.sum()} of the model's {len(absent)} genes"
+            names = [
+                f"{gene}. Stand-ins: {listing(self.stand_ins.get(gene, [])) or 'none found'}."
+                for gene in self.genes[absent][:20]
+            ]
+            remedy = (
+                f"{bullets(names)}\nGenes are matched by id. A stand-in needs coefficients of its own: "
                 "train again with the absent genes listed under the dataset's `ignore`."
             )
-            raise InputError("\n".join(lines))
-        if (found := cohort.gene_table.find(self.measured) >= 0).sum() < ENOUGH_PRESENT * len(found):
+            if self._lacks_too_much(np.where(absent, np.nan, 0)[None])[0]:
+                raise InputError(f"{lack}, so none was called.{remedy}")
+            found.warn("absent_genes", f"{lack}, and were called by the others.{remedy}")
+        if (
+            len(self.measured) > len(absent)
+            and (there := cohort.gene_table.find(self.measured) >= 0).mean() < ENOUGH_PRESENT
+        ):
             raise InputError(
-                f"This model scales each sample over all {len(found):,} training genes, so it needs more than its "
-                f"panel. The samples have {found.sum():,} of them, and {ENOUGH_PRESENT:.0%} are required."
+                f"This model scales each sample over all {len(there):,} training genes, so it needs more than its "
+                f"panel. The samples have {there.sum():,} of them, and {ENOUGH_PRESENT:.0%} are required."
             )
 
-    def predict(self, cohort: Cohort, align: str = "sample") -> Predictions:
-        """Unless `align` is `cohort`, a sample's result does not depend on the other samples."""
-        self._require_genes(cohort)
-        samples = run_steps(self.steps, cohort, self.genes, align)
-        probabilities = softmax(self.scorer.scores(samples.values))
-        samples.flags["uncertain"] = probabilities.max(1) < self.decision.confident
-        samples.flags["unlike_training"] = self.training.is_unlike(samples.values)
-        calls = self.classes[self.decision.calls(probabilities)]
+    def _lacks_too_much(self, x: np.ndarray) -> np.ndarray:
+        if isinstance(self.scorer, PortableRule):
+            return (self.scorer.evidence_left(x) < 0.5) | (np.isnan(x).mean(1) > 0.5)
+        return np.isnan(x).mean(1) > (len(self.genes) > SMALL_PANEL) / 3
+
+    def prepare(self, cohort: Cohort, align: str = "sample", scale_is_stated: bool = True) -> Samples:
+        """The samples as the scorer reads them. Unless the scale is stated, the cohort's is only a first guess."""
+        if align == "cohort" and (count := len(cohort.samples)) < 10:
+            raise InputError(f"`align: cohort` needs at least 10 samples to find each gene's level, not {count}.")
+        self._require_genes(cohort, found := Findings())
+        samples = run_steps(self.steps, cohort, self.genes, align, scale_is_stated)
+        samples.found += found
+        return samples
+
+    def predict(self, cohort: Cohort, align: str = "sample", scale_is_stated: bool = True) -> Predictions:
+        """The scale is settled for all samples at once. Apart from that, and `align: cohort`, each is called alone."""
+        samples = self.prepare(cohort, align, scale_is_stated)
+        scores, remoteness = (
+            self.scorer.scores(samples.values),
+            self.training.remoteness(samples.values, self.is_portable),
+        )
+        if self.is_portable:
+            samples.flag("wrong_scale", remoteness > IMPOSSIBLE)
+            if np.median(samples.remoteness) > UNUSUAL:
+                text = "The genes are shifted one by one, as on another platform. `fewgenes bridge` allows for that."
+                samples.found.warn("other_platform", text)
+            samples.flag("too_many_missing", self._lacks_too_much(samples.values))
+        elif align != "cohort" and len(self.genes):
+            # A sample whose other genes are as usual is on the right scale, however extreme the model's genes are.
+            is_vouched_for = (samples.remoteness > 0) & (samples.remoteness <= UNUSUAL) & (samples.scale == self.scale)
+            samples.flag("wrong_scale", (remoteness > IMPOSSIBLE) & ~np.asarray(is_vouched_for) & (align == "sample"))
+            remoteness = np.maximum(remoteness, samples.remoteness * (samples.remoteness > UNUSUAL))
+            if samples.scale != self.scale and align == "sample":
+                samples.flag("other_platform", (remoteness > UNUSUAL) | (not samples.level_is_known))
+        probabilities = softmax(scores / remoteness.clip(1)[:, None] ** 2 if self.training.tempers else scores)
+        samples.flag("uncertain", probabilities.max(1) < self.decision.confident)
+        samples.flag("unlike_training", remoteness > UNUSUAL)
+        calls, withheld = self.classes[self.decision.calls(probabilities)], np.zeros(len(scores), bool)
+        for name in (*WITHHOLDING, *FLAGS):  # A withheld call keeps only the flag that explains it.
+            if name in samples.flags and name != "duplicate":
+                samples.flags[name] &= ~withheld
+                withheld |= samples.flags[name] & (name in WITHHOLDING)
+        calls[withheld], probabilities[withheld] = "", np.nan
         return Predictions(cohort.samples, self.classes, calls, probabilities, samples.flags, samples.found)

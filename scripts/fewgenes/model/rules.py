@@ -1,4 +1,4 @@
-"""The two forms that a fitted classifier takes. They need NumPy alone, and can be worked by hand.
+"""Two forms that a fitted classifier takes. They need NumPy alone, and can be worked by hand.
 
 Sums run along one sample's own row, never through BLAS, whose rounding depends on the size of the batch.
 """
@@ -17,7 +17,7 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return weights / weights.sum(-1, keepdims=True)
 
 
-def _products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def row_products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
     rows = np.ascontiguousarray(x, dtype=float)
     return np.stack([(rows * row).sum(1) for row in weights], axis=1)
 
@@ -31,7 +31,7 @@ class LinearRule(Stored):
     kind: Literal["linear"] = "linear"
 
     def scores(self, x: np.ndarray) -> np.ndarray:
-        return _products(x, self.weights) + self.intercepts
+        return row_products(x, self.weights) + self.intercepts
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,4 @@ class KernelRule(Stored):
     def scores(self, x: np.ndarray) -> np.ndarray:
         rows = np.ascontiguousarray(x, dtype=float)
         distances = np.stack([((rows - vector) ** 2).sum(1) for vector in self.support_vectors], axis=1)
-        return _products(np.exp(-self.gamma * distances), self.weights) + self.intercepts
-
-
-Rule = LinearRule | KernelRule
+        return row_products(np.exp(-self.gamma * distances), self.weights) + self.intercepts

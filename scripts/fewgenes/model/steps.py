@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
-from fewgenes.cohort import Cohort, Table
-from fewgenes.errors import InputError
+from fewgenes.cohort import Cohort, Scale, Table
 from fewgenes.findings import Findings
+from fewgenes.logarithms import LAST_CYCLE, mean_of_known
 from fewgenes.model.arrays import Names, Stored, Vector
 
 
@@ -17,11 +17,32 @@ from fewgenes.model.arrays import Names, Stored, Vector
 class Samples:
     """Samples on their way through the steps, which change them in place."""
 
+    source: Cohort
     values: np.ndarray
     genes: Table
+    scale: Scale
+    """That of `source`, once it is settled."""
+    scale_is_stated: bool = True
     align: str = "sample"
+    remoteness: np.ndarray | float = 0.0
+    """How far each sample's genes lie from their training levels, one by one, as a multiple of what is usual."""
+    level_is_known: bool = False
+    """Whether a step has found each sample's overall level from many genes."""
     flags: dict[str, np.ndarray] = field(default_factory=dict)
     found: Findings = field(default_factory=Findings)
+
+    @classmethod
+    def of(cls, cohort: Cohort, align: str = "sample", scale_is_stated: bool = True) -> Self:
+        return cls(cohort, cohort.values, cohort.gene_table, cohort.scale, scale_is_stated, align)
+
+    def flag(self, name: str, rows: np.ndarray | bool) -> None:
+        self.flags[name] = self.flags.get(name, np.zeros(len(self.values), bool)) | rows
+
+    def not_detected(self) -> np.ndarray:
+        """Where a qPCR assay was run, and gave no Ct."""
+        if self.scale != "ct":
+            return np.zeros(self.values.shape, bool)
+        return ~(self.values < LAST_CYCLE) & (self.source.gene_table.find(self.genes["id"]) >= 0)
 
     def columns(self, genes: np.ndarray) -> np.ndarray:
         """A copy of these genes' values. An absent gene is NaN."""
@@ -48,12 +69,14 @@ class Step(Stored, ABC):
         return self.requires(genes)
 
 
-def run_steps(steps: Sequence[Step], cohort: Cohort, genes: np.ndarray, align: str = "sample") -> Samples:
+def run_steps(
+    steps: Sequence[Step], cohort: Cohort, genes: np.ndarray, align: str = "sample", scale_is_stated: bool = True
+) -> Samples:
     """These genes after the steps. Each step is given only what it and the later ones read."""
     wanted = [genes]
     for step in reversed(steps):
         wanted.insert(0, step.reads(wanted[0]))
-    samples = Samples(cohort.values, cohort.gene_table, align)
+    samples = Samples.of(cohort, align, scale_is_stated)
     for position, columns in enumerate(wanted):
         if position == 0 or columns is not wanted[position - 1]:
             samples.values, samples.genes = samples.columns(columns).astype(float, copy=False), Table(id=columns)
@@ -71,6 +94,7 @@ class PerMillion(Step):
         return self.genes
 
     def apply(self, samples: Samples) -> None:
+        samples.level_is_known = True
         samples.values *= 1e6 / np.maximum(np.nansum(samples.values, axis=1, keepdims=True, dtype=float), 1)
 
     def describe(self) -> str:
@@ -118,6 +142,7 @@ class PerSample(Step):
         return self.genes
 
     def apply(self, samples: Samples) -> None:
+        samples.level_is_known = True
         centre = np.nanmedian if self.how == "median" else np.nanmean
         samples.values -= centre(samples.values, axis=1, keepdims=True)
         if self.how == "standardise":
@@ -139,13 +164,13 @@ class ZScore(Step):
         x = samples.values
         means, sds = self.means.reshape(x.shape[1]), self.sds.reshape(x.shape[1])
         if samples.align == "cohort":
-            if len(x) < 10:
-                raise InputError(f"`align: cohort` needs at least 10 samples to find each gene's level, not {len(x)}.")
-            means, sds = np.nanmean(x, axis=0), np.nanstd(x, axis=0, ddof=1)
+            means = mean_of_known(x, 0)
+            sds = np.sqrt(mean_of_known((x - means) ** 2, 0) * len(x) / (len(x) - 1))
         x -= means.astype(x.dtype)
         x /= np.where(sds > 0, sds, np.inf).astype(x.dtype)
         x[missing := np.isnan(x)] = 0
-        samples.flags["missing_values"] = missing.any(1)
+        samples.flag("missing_values", missing.any(1))
+        samples.flag("too_many_missing", 3 * missing.sum(1) > missing.shape[1])
 
     def describe(self) -> str:
         return "Each gene was converted to z-scores by the training samples, and a missing value took their mean."

@@ -26,9 +26,10 @@ def _read(path: StrPath) -> Predictor:
         raise ValueError(f"its format_version is {version!r}, which needs a newer fewgenes")
     model = _FORMAT.validate_python(format1.migrate(content) if version == 1 else content)
     try:
-        trial = Cohort.of(np.ones((1, len(model.measured) + 1)), ["trial"], [*model.measured, ""], model.scale)
+        genes = np.unique(["", *model.measured, *(gene for step in model.steps for gene in getattr(step, "genes", ()))])
+        trial = Cohort.of(np.ones((1, len(genes))), ["trial"], genes, model.scale)
         shapes = {model.training.means.shape, (model.predict(trial).probabilities.shape[1], len(model.descriptions))}
-    except (ValueError, IndexError):
+    except (ValueError, IndexError, StopIteration):
         shapes = set()
     if shapes != {(len(model.classes), len(model.genes))} or len(model.scorer.intercepts) != len(model.classes):
         raise ValueError("its genes, classes and constants differ in number")

@@ -39,7 +39,7 @@ def scored_splits(cohort: Cohort, seed: int) -> list[Split]:
 
 def published_z_scores(cohort: Cohort) -> Cohort:
     """Of all samples, by the training samples' constants."""
-    steps = normalise(cohort.training, AS_PUBLISHED, 0).steps(np.arange(len(cohort.genes)))
+    steps = normalise(cohort.training, AS_PUBLISHED, 0).steps(cohort.genes)
     return replace(cohort, values=run_steps(steps, cohort, cohort.genes, align="none").values)
 
 

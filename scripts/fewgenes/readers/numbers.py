@@ -9,8 +9,10 @@ import polars as pl
 
 from fewgenes.errors import InputError
 from fewgenes.readers.rows import QUOTED_SEPARATOR
-from fewgenes.readers.words import MISSING
+from fewgenes.readers.words import MISSING, NOT_DETECTED
 
+NON_DETECT = np.float32(2**49)
+"""What a word such as Undetermined is read as, until the scale is known."""
 _NO_VALUE = MISSING | {"-", ".", "None"}
 
 
@@ -28,7 +30,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_text(cell: str) -> bool:
-    return cell not in _NO_VALUE and not is_number(cell)
+    return cell not in _NO_VALUE and not is_number(cell) and not NOT_DETECTED(cell)
 
 
 def find_decimal(place: str, cells: list[str], separator: str) -> str:
@@ -51,7 +53,7 @@ def parse_cell(cell: str, decimal: str) -> float | None:
     if cell in _NO_VALUE:
         return np.nan
     if not _NUMBER[decimal].fullmatch(cell):
-        return None
+        return float(NON_DETECT) if NOT_DETECTED(cell) else None
     text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell))
     return float(re.sub(rf"[^\w+{decimal}-]", "", text).replace(",", "."))
 

@@ -39,6 +39,8 @@ MEASURE = _words("(?:raw |read |est |expected )?counts?|(?:num )?reads|values?|e
 TRAINING = re.compile("train|discovery", re.IGNORECASE).search
 TEST = re.compile("test|validat|independent|h[eo]ld.?out", re.IGNORECASE).search
 
+NOT_DETECTED = _words(r"undet(?:ermined|ected|ectable)?|not detected|n /?d|no (?:c[tqp]|amp(?:lification)?)|> [345]\d")
+
 MISSING = frozenset(
     {"", "?", "NA", "na", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "<NA>", "#N/A"}
     | {"#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"}

@@ -20,6 +20,8 @@ GUIDE: dict[str, Any] = {"color": GREY, "ls": "--", "lw": 1}
 
 def sizes(results: Results) -> Drawn:
     table = results.tables["sizes"]
+    if table.empty:
+        return style.nothing("The model reads no gene.")
     figure, (axes,) = style.canvas(2.9)
     handles = [
         *axes.plot(table["size"], table["estimate"], "o-", color=INK, ms=3),
@@ -59,7 +61,7 @@ def methods(results: Results) -> Drawn:
 
 def confusion(results: Results) -> Drawn:
     counts, classes = np.array(results.summary.confusion), results.model.classes
-    shares, names = counts / counts.sum(1, keepdims=True), [style.short(name) for name in classes]
+    shares, names = counts / np.bincount(results.cohort.y)[:, None], [style.short(name) for name in classes]
     slanted = max(map(len, names)) > (7 if len(names) <= 6 else 2)
     figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
@@ -87,7 +89,7 @@ def roc(results: Results) -> Drawn:
     figure, (axes,) = style.canvas(3.5)
     curves = {}
     for k, (name, column) in enumerate(zip(classes, probability_columns(classes), strict=True)):
-        tally = pd.crosstab(-table[column], table["label"] == name).cumsum()
+        tally = pd.crosstab(-table[column].fillna(1 / len(classes)), table["label"] == name).cumsum()
         false, true = (np.r_[0, tally[side] / tally[side].iloc[-1]] for side in (False, True))
         axes.plot(
             false,
@@ -105,7 +107,9 @@ def roc(results: Results) -> Drawn:
 
 
 def calibration(results: Results) -> Drawn:
-    table = results.predictions
+    table = results.predictions[results.predictions["prediction"] != ""]
+    if table.empty:
+        return style.nothing("Every call was withheld.")
     confidence = table[probability_columns(results.model.classes)].max(axis=1)
     calls = pd.DataFrame({"probability": confidence, "correct": table["prediction"] == table["label"]})
     bins = calls.groupby((10 * confidence).clip(upper=9.5).astype(int))

@@ -6,8 +6,12 @@ from typing import Any
 import numpy as np
 
 from fewgenes.config import resolve_config
+from fewgenes.model.assay import equation
+from fewgenes.model.portable_rule import PortableRule
+from fewgenes.model.predictor import Predictor
+from fewgenes.model.scales import PanelLogs
 from fewgenes.report import prose
-from fewgenes.report.headline import verdict
+from fewgenes.report.headline import outcome, verdict
 from fewgenes.report.page import render
 from fewgenes.report.results import Results
 
@@ -20,6 +24,10 @@ def _panel(results: Results) -> list[dict[str, Any]]:
     for column in results.shown:
         gene, means = model.genes[column], model.training.means[:, column]
         offsets = means - np.median(means)
+        offsets = offsets * (
+            not isinstance(model.scorer, PortableRule)
+            or np.ptp(means) > model.scorer.patient[column, column] ** 0.5 / 2
+        )
         rows.append(
             {
                 "gene": gene,
@@ -33,19 +41,37 @@ def _panel(results: Results) -> list[dict[str, Any]]:
     return rows
 
 
+def _equations(model: Predictor) -> dict[str, str]:
+    """Each class's score, for a portable panel. With two classes, the second's less the first's."""
+    if not model.is_portable or not (terms := equation(model)):
+        return {}
+    rows = dict(zip(model.classes.tolist(), np.c_[terms], strict=True))
+    if len(rows) == 2:
+        rows = {model.classes[1]: np.diff(np.c_[terms], axis=0)[0]}
+    names = [*(f" × {gene}" for gene in model.genes), ""]
+    sums = {
+        name: " ".join(f"{'−' if it < 0 else '+'} {abs(it):.4f}{gene}" for it, gene in zip(row, names, strict=True))
+        for name, row in rows.items()
+    }
+    return {name: text.removeprefix("+ ") for name, text in sums.items()}
+
+
 def dataset_page(
     name: str, results: Results, checks: list[Any], record: Mapping[str, Any], figures: Mapping[str, Any]
 ) -> str:
     """`checks` holds check.json of the dataset, first, and then of each validation cohort."""
-    summary, check, errors = results.summary, checks[0], results.tables["errors"]
+    summary, errors = results.summary, results.tables["errors"]
     config = resolve_config(record["config"])
     return render(
         "dataset.html",
         name=name,
         summary=summary,
         verdict=verdict(summary),
-        cautions=list(prose.cautions(summary, check)),
+        cautions=list(prose.cautions(summary)),
         classes=results.model.classes.tolist(),
+        outcome=outcome,
+        limit=next((step.limit for step in results.model.steps if isinstance(step, PanelLogs)), None),
+        equations=_equations(results.model),
         panel=_panel(results),
         always_wrong=errors[errors["wrong"] == errors["repeats"]],
         external=summary.unseen,

@@ -1,6 +1,6 @@
 """The answer in words, for the terminal and the page alike. The Snakefile imports this, with Snakemake alone."""
 
-from fewgenes.evaluation.scores import Interval, Summary
+from fewgenes.evaluation.scores import Interval, Summary, Unseen
 from fewgenes.phrases import counted, listing, percent
 
 
@@ -18,6 +18,23 @@ def verdict(summary: Summary) -> str:
     }[summary.evidence]
 
 
+def outcome(result: Unseen) -> str:
+    if not (metrics := result.metrics):
+        return f"{result.called} called, {result.withheld} withheld, none scored."
+    withheld = f", {metrics.withheld} withheld" * bool(metrics.withheld)
+    accuracy = with_interval(metrics.balanced_accuracy)
+    return f"balanced accuracy {accuracy}; {metrics.correct} of {metrics.samples} correct{withheld}."
+
+
+def doubts(summary: Summary) -> list[str]:
+    """What stands against the headline itself."""
+    withheld = (
+        f"In cross-validation, the call was withheld for {summary.withheld:.3g} of the {summary.samples} samples, "
+        "which count as wrong. evaluation/predictions.tsv has the reasons."
+    )
+    return [*(alert.text for alert in summary.alerts), *[withheld] * bool(summary.withheld)]
+
+
 def headline(summary: Summary) -> str:
     p = summary.permutation_p
     lines = [
@@ -27,10 +44,8 @@ def headline(summary: Summary) -> str:
     ]
     if summary.evidence != "none":
         lines.append(f"Genes: {listing(summary.genes, 20)}")
+    lines += [f"Warning: {text}" for text in doubts(summary)]
     for name, result in summary.unseen.items():
-        if metrics := result.metrics:
-            lines.append(f"{name}: {metrics.correct} of {metrics.samples} correct.")
-        else:
-            lines.append(f"{name}: {result.called} called, none scored.")
+        lines.append(f"{name}: {outcome(result)}")
         lines += [f"  Warning: {finding.text}" for finding in result.findings]
     return "\n".join(lines)

@@ -30,7 +30,7 @@ def _by_sample(results: Results, values: np.ndarray, name: str) -> pd.DataFrame:
 
 
 def expression(results: Results) -> Drawn:
-    values, model, labels = results.values(slice(-1))[:, :12], results.model, results.cohort.labels
+    values, model, labels = results.values[:, :12], results.model, results.cohort.labels
     if not values.size:
         return style.nothing(NO_GENES)
     count, y = values.shape[1], results.cohort.y
@@ -54,7 +54,7 @@ def expression(results: Results) -> Drawn:
             )
     for axes in grid[count:]:
         axes.remove()
-    logged = model.scale == "log" or any(isinstance(step, Log2) for step in model.steps)
+    logged = model.is_portable or model.scale in ("log", "ct") or any(isinstance(step, Log2) for step in model.steps)
     figure.supylabel("Expression (log scale)" if logged else "Expression", fontsize=9)
     style.add_legend(figure, model.classes)
     return figure, _by_sample(results, values, "expression")
@@ -64,7 +64,8 @@ def heat_map(results: Results) -> Drawn:
     model, shown = results.model, results.shown
     if not len(shown):
         return style.nothing(NO_GENES)
-    z = results.values(slice(None))
+    frame = pd.DataFrame(results.values)
+    z = ((frame - frame.mean()) / frame.std()).fillna(0).to_numpy()
     y = results.cohort.y
     samples, genes = (
         np.argsort(y, kind="stable"),

@@ -1,18 +1,18 @@
 """The parts of a report that are written from the run: its cautions, and a methods paragraph."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from fewgenes.config import SharedConfig
 from fewgenes.evaluation import plan
 from fewgenes.evaluation.scores import Summary
 from fewgenes.phrases import counted, percent
+from fewgenes.report.headline import doubts
 from fewgenes.report.results import Results
 
 
-def cautions(summary: Summary, check: Mapping[str, Any]) -> Iterator[str]:
+def cautions(summary: Summary) -> Iterator[str]:
     """What should give a reader pause, the gravest first."""
-    yield from check["alerts"]
+    yield from doubts(summary)
     for name, result in summary.unseen.items():
         if result.metrics and (score := result.metrics.balanced_accuracy.estimate) < summary.balanced_accuracy.low:
             yield f"{name} fell short: its balanced accuracy is {percent(score)}, below the interval above."
@@ -57,9 +57,11 @@ def methods_paragraph(results: Results, config: SharedConfig, version: str) -> s
     grouped = design.patients < summary.samples
     sentences = [
         f"We analysed {len(results.cohort.genes):,} genes in {summary.samples:,} training samples ({classes}) with "
-        f"fewgenes {version} (seed {config.seed}). The values were on the {results.model.scale} scale.",
+        f"fewgenes {version} (seed {config.seed}).",
         *(step.describe() for step in results.model.steps),
         config.method(summary.method).describe(),
+        "Probabilities were calibrated on inner held-out predictions, and made more cautious for a sample unlike the "
+        "training samples. A withheld call was counted as wrong.",
         f"This method was named before the analysis. Its accuracy was estimated by stratified {design.folds}-fold "
         f"cross-validation, run {counted(design.repeats, 'time')}, with preprocessing, gene selection and tuning "
         "redone within each training fold.",

@@ -12,7 +12,7 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json, read_table
 from fewgenes.model.predictor import Predictor
-from fewgenes.model.steps import run_steps
+from fewgenes.model.steps import ZScore, run_steps
 from fewgenes.model.storage import load_model
 
 SHOWN_GENES = 60
@@ -50,6 +50,8 @@ class Results:
         spread = np.ptp(self.model.training.means, axis=0)
         return np.arange(len(spread)) if len(spread) <= SHOWN_GENES else np.argsort(-spread)[:SHOWN_GENES]
 
-    def values(self, steps: slice) -> np.ndarray:
-        """The shown genes after these of the model's steps. The last step is the one that centres them."""
-        return run_steps(self.model.steps[steps], self.cohort, self.model.genes).values[:, self.shown]
+    @cached_property
+    def values(self) -> np.ndarray:
+        """The shown genes as the model sees them, but before any z-score."""
+        steps = [step for step in self.model.steps if not isinstance(step, ZScore)]
+        return run_steps(steps, self.cohort, self.model.genes).values[:, self.shown]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fewgenes.report import style
-from fewgenes.report.panel_figures import gene_names
+from fewgenes.report.panel_figures import NO_GENES, gene_names
 from fewgenes.report.results import Results
 from fewgenes.report.style import Drawn
 
@@ -18,6 +18,8 @@ def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def scores(results: Results) -> Drawn:
     tables = _by_method(results, "scores")
+    if any(table.empty for table in tables.values()):
+        return style.nothing(NO_GENES)
     figure, grid = style.canvas(2.6, columns=len(tables))
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
         shares = results.tables[f"{name}_contributions"]["share"]
@@ -34,6 +36,8 @@ def scores(results: Results) -> Drawn:
 
 def loadings(results: Results) -> Drawn:
     tables = _by_method(results, "loadings")
+    if any(table.empty for table in tables.values()):
+        return style.nothing(NO_GENES)
     genes = next(iter(tables.values())).head(50)
     figure, grid = style.canvas(1.4 + 0.15 * len(genes), columns=len(tables), sharey=True)
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
@@ -53,6 +57,8 @@ def loadings(results: Results) -> Drawn:
 
 def convergence(results: Results) -> Drawn:
     table = pd.concat(_by_method(results, "history").values())
+    if table.empty:
+        return style.nothing(NO_GENES)
     figure, (left, right) = style.canvas(2.4, columns=2)
     for _, run in table.groupby("run"):
         left.step(run["generation"], run["search_score"], where="post", color=style.INK, lw=1, alpha=0.8)

@@ -57,8 +57,8 @@ class Source(Section):
     """A regular expression whose first parentheses pick the group out of `group`, or out of the sample id."""
     batch: Text = ""
     """A column that is checked for confounding with the class."""
-    scale: Literal["auto", "log", "linear", "counts"] = "auto"
-    """What the values are. `auto` decides from the values, and reports its evidence."""
+    scale: Literal["auto", "log", "linear", "counts", "ct"] = "auto"
+    """What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the values."""
     annotation: Paths = ()
     """A table with gene ids and their symbols or descriptions, or a list of them."""
     ignore: Names = ()

@@ -1,0 +1,30 @@
+"""Values of any scale as log2 expression."""
+
+import numpy as np
+
+from fewgenes.cohort import Scale
+
+LAST_CYCLE = 40
+"""A Ct of this or more is a non-detect."""
+
+
+def known_logs(values: np.ndarray, scale: Scale) -> np.ndarray:
+    """Higher means more. What is missing or not detected is NaN."""
+    if scale == "log":
+        return values
+    if scale == "ct":
+        return np.where(values < LAST_CYCLE, -values, np.nan)
+    return np.log2(np.where(values > 0, values, np.nan))
+
+
+def mean_of_known(values: np.ndarray, axis: int = -1, otherwise: float = 0.0) -> np.ndarray:
+    """np.nanmean, but quiet where there is nothing to average."""
+    known = ~np.isnan(values)
+    counts = known.sum(axis)
+    return np.where(counts > 0, np.where(known, values, 0).sum(axis, dtype=float) / np.maximum(counts, 1), otherwise)
+
+
+def class_means(logs: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Classes x genes. A gene that a class never shows takes the lowest mean of all."""
+    means = np.stack([mean_of_known(logs[y == k], 0, np.nan) for k in range(y.max() + 1)])
+    return np.where(np.isnan(means), np.nan_to_num(np.fmin.reduce(means, axis=None)), means)

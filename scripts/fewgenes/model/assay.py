@@ -1,0 +1,31 @@
+"""The assay sheet: the genes to order, and the rule as weights that a lab can put in a spreadsheet."""
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.model.predictor import Predictor
+from fewgenes.model.rules import KernelRule
+from fewgenes.model.steps import ZScore
+
+CONSTANT = "(constant)"
+
+
+def equation(model: Predictor) -> tuple[np.ndarray, np.ndarray] | None:
+    """Weights and constants of each class's score, over the values before any z-score. None for a kernel rule."""
+    if isinstance(model.scorer, KernelRule):
+        return None
+    weights, constants, last = model.scorer.weights, model.scorer.intercepts, model.steps[-1]
+    if isinstance(last, ZScore):
+        weights = weights / np.where(last.sds > 0, last.sds, np.inf)
+        constants = constants - weights @ last.means
+    return weights, constants
+
+
+def assay_sheet(model: Predictor) -> pd.DataFrame:
+    """One row for each gene, and a last one for the constants."""
+    stand_ins = [", ".join(model.stand_ins.get(gene, [])) for gene in model.genes]
+    sheet = pd.DataFrame({"gene": model.genes, "description": model.descriptions, "stand_ins": stand_ins})
+    if (terms := equation(model)) is None:
+        return sheet
+    sheet.loc[len(sheet)] = [CONSTANT, "", ""]
+    return sheet.assign(**{f"weight_{name}": row for name, row in zip(model.classes, np.c_[terms], strict=True)})

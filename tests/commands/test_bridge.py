@@ -1,0 +1,114 @@
+"""From counts to another lab's qPCR, through the commands alone."""
+
+import shutil
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fewgenes.commands import bridge, predict
+from fewgenes.errors import InputError
+from fewgenes.files import read_json, read_table
+from fewgenes.model.storage import save_model
+from support import ROOT, as_cohort, procedure, run, tumours, write_cohort, write_config
+
+X, Y = tumours(390, genes=400, classes=3, effect=1.8, markers=12)
+NEW, LABELS = X[90:], np.char.add("c", Y[90:].astype(str))
+RNG = np.random.default_rng(0)
+COUNTS = RNG.poisson(2**X * RNG.lognormal(0, 0.5, (390, 1)))
+CT = 33 - NEW + RNG.normal(0, 1.5, (300, 1))
+OTHER_LAB = CT + RNG.normal(0, 1.3, 400)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("counts")
+    dataset = write_cohort(folder, as_cohort(COUNTS[:90], Y[:90]))
+    dataset["validation"] = {"qpcr": write_cohort(folder, as_cohort(CT, Y[90:]), "ct") | {"scale": "ct"}}
+    write_config(folder, {"datasets": {"d": dataset}, "compare": ["plain_panel"], "permutation": {"count": 0}})
+    run("fewgenes", "run", "--cores", 2, cwd=folder)
+    return folder / "results/d"
+
+
+@pytest.fixture
+def lab(trained, tmp_path, monkeypatch, capsys):
+    """Write the model's genes of some samples, and run a command on them."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(trained / "model.json", tmp_path)
+
+    def command(module, model, values, rows, *options):
+        cohort = as_cohort(values, Y[90:]).take(rows)
+        write_cohort(tmp_path, cohort.take_genes(cohort.gene_table.find(np.array(read_json(model)["genes"]))))
+        module.main([model, "matrix.tsv", *["matrix samples.tsv"] * (module is bridge), *options])
+        out, err = capsys.readouterr()
+        return pd.read_csv(StringIO(out), sep="\t"), err
+
+    return command
+
+
+def test_ct_values_and_a_bridged_lab_are_as_accurate_as_the_counts(lab):
+    def accuracy(model, values, *options):
+        return (lab(predict, model, values, np.arange(9, 300), *options)[0]["prediction"] == LABELS[9:]).mean()
+
+    lab(bridge, "model.json", OTHER_LAB, np.arange(9), "--output", "lab.json", "--scale", "ct")
+    counts = accuracy("model.json", COUNTS[90:])
+    assert counts > 0.9 and accuracy("model.json", CT, "--scale", "ct") == pytest.approx(counts, abs=0.02)
+    assert accuracy("lab.json", OTHER_LAB) == pytest.approx(counts, abs=0.04)
+    assert accuracy("lab.json", OTHER_LAB) > accuracy("model.json", OTHER_LAB, "--scale", "ct")
+    (record,) = read_json("lab.json")["bridges"]
+    assert (record["samples"], record["scale"], record["source"]) == ({"c0": 3, "c1": 3, "c2": 3}, "ct", "matrix.tsv")
+
+
+def test_a_validation_cohort_is_read_on_its_stated_scale(trained):
+    summary = read_json(trained / "summary.json")
+    assert summary["validation"]["qpcr"]["metrics"]["accuracy"]["estimate"] > 0.9
+    assert summary["portable"] and summary["genes_measured"] == len(summary["genes"])
+
+
+def test_the_final_panel_has_the_size_of_the_folds_and_the_plain_one_is_beside_it(trained):
+    methods = read_table(trained / "evaluation/methods.tsv")
+    assert methods["method"].tolist() == ["panel", "plain_panel"]
+    assert methods["measured"].tolist() == [len(read_json(trained / "model.json")["genes"]), 400]
+
+
+def test_the_assay_sheet_gives_the_models_calls(trained, lab):
+    bridged, _ = lab(bridge, "model.json", OTHER_LAB, np.arange(9), "--output", "lab.json", "--scale", "ct")
+    for model, sheet in {"model.json": read_table(trained / "assay.tsv"), "lab.json": bridged}.items():
+        weights, columns = sheet.filter(like="weight_").to_numpy(), [int(gene[1:]) for gene in sheet["gene"][:-1]]
+        by_hand = (-OTHER_LAB[:, columns] @ weights[:-1] + weights[-1]).argmax(1)
+        calls = lab(predict, model, OTHER_LAB, np.arange(300), "--scale", "ct")[0]["prediction"]
+        assert calls.tolist() == [f"c{k}" for k in by_hand]
+
+
+def test_a_gene_that_runs_the_wrong_way_is_named(lab):
+    gene = next(gene for gene in read_json("model.json")["genes"] if int(gene[1:]) < 12)
+    values = np.where(np.arange(400) == int(gene[1:]), CT + 2 * (NEW - NEW.mean(0)), CT)
+    _, said = lab(bridge, "model.json", values, np.arange(15), "--output", "lab.json", "--scale", "ct")
+    assert f"wrong way: {gene}." in said and read_json("lab.json")["bridges"][0]["reversed_genes"] == [gene]
+
+
+@pytest.mark.parametrize(
+    ("options", "rows", "message"),
+    [
+        (["--output", "model.json"], 9, "would be lost"),
+        (["--output", "new.json", "--classes", "c0: other"], 9, "no class other"),
+        (["--output", "new.json"], 1, "two samples or more"),
+    ],
+)
+def test_a_bridge_that_cannot_be_built_says_why(lab, options, rows, message):
+    with pytest.raises(InputError, match=message):
+        lab(bridge, "model.json", CT, np.arange(rows), "--scale", "ct", *options)
+
+
+def test_a_model_that_is_not_portable_can_be_bridged_too(lab, tmp_path):
+    save_model(procedure("top_lda").fit(as_cohort(X[:90], Y[:90]), 0), "plain.json")
+    values = 30 - NEW + np.random.default_rng(1).normal(0, 1.3, 400)
+    lab(bridge, "plain.json", values, np.arange(9), "--output", "lab.json", "--scale", "ct")
+    assert (lab(predict, "lab.json", values, np.arange(300))[0]["prediction"] == LABELS).mean() > 0.85
+
+
+def test_a_bridged_model_of_format_1_holds_no_patient(tmp_path):
+    files = [ROOT / "resources/example" / name for name in ("expression.tsv.gz", "samples.tsv")]
+    run("fewgenes", "bridge", ROOT / "tests/data/model-v1-linear.json", *files, "--output", "new.json", cwd=tmp_path)
+    assert "sketches" not in (tmp_path / "new.json").read_text()
