@@ -8,9 +8,7 @@ import pandas as pd
 
 from fewgenes.assemble.dataset import load_dataset
 from fewgenes.cohort import Cohort
-from fewgenes.config import read_yaml
-from fewgenes.readers.studies import Study
-from fewgenes.settings.dataset import Dataset
+from fewgenes.settings.dataset import Source
 
 ROOT = Path(__file__).resolve().parents[1]
 SIMULATED = {
@@ -23,9 +21,9 @@ SIMULATED = {
 def study(name: str) -> Cohort:
     """From $FEWGENES_DATA/mirror, or from where config/papers.yaml downloads to."""
     data = os.environ.get("FEWGENES_DATA")
-    folder = (Path(data, "mirror") if data else ROOT / "downloads") / name
-    entry = read_yaml(ROOT / "resources/studies.yaml")[name]
-    return load_dataset(Dataset(study=name), study=Study(name, entry, folder))[0]
+    return load_dataset(
+        {"": Source(study=name, group="none")}, downloads=Path(data, "mirror") if data else ROOT / "downloads"
+    )[0]
 
 
 def cohort_of(values: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Cohort:

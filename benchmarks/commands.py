@@ -26,7 +26,7 @@ def reading(name: str) -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         write(load(name), Path(folder))
         spec = {"expression": f"{folder}/matrix.tsv", "samples": f"{folder}/samples.tsv"}
-        ours = timed(lambda: load_dataset(Source(**spec))[1])
+        ours = timed(lambda: load_dataset({"": Source(**spec)})[1])
         theirs = timed(lambda: pd.read_csv(spec["expression"], sep="\t", index_col=0).shape)
     yield row(f"reading and checking a table: {name}", ours, "`pandas.read_csv`", theirs, 1)
 

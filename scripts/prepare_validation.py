@@ -5,16 +5,17 @@ import sys
 sys.path.insert(0, snakemake.params.library)
 
 from fewgenes.assemble.dataset import load_samples
-from fewgenes.checks.validation import check_against
+from fewgenes.checks.validation import fit_to_training
 from fewgenes.cohort import Cohort
 from fewgenes.files import write_json
 from fewgenes.log import log, log_to
-from fewgenes.settings.dataset import Validation
+from fewgenes.settings.dataset import Source
 
 log_to(snakemake.log[0])
-training = Cohort.load(snakemake.input.training).training
-cohort, check = load_samples(Validation(**snakemake.params.spec), training.genes.tolist())
+training, params = Cohort.load(snakemake.input.training).training, snakemake.params
+known = [*training.genes.tolist(), *filter(None, training.descriptions.tolist())]
+cohort, check = load_samples(Source(**params.spec), known, like=Source(**params.patients))
+cohort = fit_to_training(cohort, training, snakemake.wildcards.cohort, check.findings)
 log.info("%s: %s", snakemake.wildcards.cohort, check.as_text())
-check_against(cohort, training, snakemake.wildcards.cohort)
 cohort.save(snakemake.output.cohort)
 write_json(check.as_dict(), snakemake.output.check)

@@ -15,6 +15,7 @@ log_to(snakemake.log[0])
 name, files, params = snakemake.wildcards.dataset, snakemake.input, snakemake.params
 record = provenance(params.config, params.sources, params.version)
 checks = list(map(read_json, [files.check, *files.validation]))
+checks[0]["findings"] = read_json(files.findings)
 figures = embedded(params.entries, files.figures, params.captions)
 write_json(record, snakemake.output.provenance)
 write_text(dataset_page(name, Results.load(files), checks, record, figures), snakemake.output.page)

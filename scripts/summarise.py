@@ -19,7 +19,8 @@ parts = (read_table(*snakemake.input[name]) for name in ("predictions", "genes",
 tables = evaluation_tables(cohort, model.method, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
-alerts = [Finding(**it) for it in read_json(snakemake.input.check)["findings"] if it["level"] == "alert"]
+alerts = [Finding(**it) for it in read_json(snakemake.input.findings) if it["level"] == "alert"]
 alerts += [Finding("fallback", "warning", text) for text in filter(None, [snakemake.params.fallback])]
+tables["other_site"] = read_table(snakemake.input.other_site)
 summary = summarise(cohort, model, tables, External(**read_json(snakemake.input.external)), alerts)
 write_json(summary.model_dump(), snakemake.output.summary)

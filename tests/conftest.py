@@ -24,3 +24,8 @@ def mirror():
 @pytest.fixture(scope="session")
 def formats():
     return reference_folder("formats")
+
+
+@pytest.fixture(scope="session")
+def ids():
+    return reference_folder("ids")

@@ -14,21 +14,19 @@ from sklearn.svm import SVC
 
 from fewgenes.assemble import dataset
 from fewgenes.cohort import Cohort
-from fewgenes.config import read_yaml, resolve_config
+from fewgenes.config import resolve_config
 from fewgenes.methods.procedure import Procedure
-from fewgenes.readers.studies import Study
 from fewgenes.settings.dataset import Dataset, Source
 
 ROOT = Path(__file__).resolve().parents[1]
-CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
 
 
 def default_config(**changes):
-    return resolve_config({"datasets": {"d": {"expression": "x.tsv"}}, **changes}, CATALOGUE)
+    return resolve_config({"datasets": {"d": {"expression": "x.tsv"}}, **changes})
 
 
 def load_dataset(keys, **options):
-    return dataset.load_dataset(Source(**keys), **options)
+    return dataset.load_dataset(Dataset(**keys).parts, **options)
 
 
 def load_samples(keys, genes=()):
@@ -36,11 +34,11 @@ def load_samples(keys, genes=()):
 
 
 def inspect_dataset(keys):
-    return dataset.inspect(Source(**keys))[1]
+    return dataset.inspect(Dataset(**keys).parts)[1]
 
 
-def load_study(folder, name, **keys):
-    return dataset.load_dataset(Dataset(study=name, **keys), study=Study(name, CATALOGUE[name], folder))
+def load_study(mirror, name, **keys):
+    return load_dataset({"study": name, **keys}, downloads=mirror)
 
 
 def classes_apart(n, genes, classes, shift=1.5, seed=0):
@@ -68,7 +66,7 @@ def as_cohort(x, y, groups=None, scale="log"):
 
 @cache
 def study(mirror, name):
-    return load_study(mirror / name, name)[0]
+    return load_study(mirror, name, group="none")[0]
 
 
 def reference_svm(**options):

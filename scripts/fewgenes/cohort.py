@@ -46,7 +46,8 @@ class Cohort:
     def of(cls, values: np.ndarray, samples: Any, genes: Any, scale: Scale = "log") -> Self:
         """Training samples without labels, each a patient of its own."""
         samples, genes, blank = np.asarray(samples, str), np.asarray(genes, str), np.full(len(samples), "")
-        sample_table = Table(id=samples, label=blank, is_test=np.zeros(len(samples), bool), group=samples, batch=blank)
+        sample_table = Table(id=samples, label=blank, is_test=np.zeros(len(samples), bool), group=samples)
+        sample_table |= {"patient": blank, "batch": blank, "site": blank, "scale": blank}
         return cls(values, scale, sample_table, Table(id=genes, description=np.full(len(genes), "")))
 
     @property
@@ -64,12 +65,18 @@ class Cohort:
 
     @property
     def groups(self) -> np.ndarray:
-        """The patient, whose samples no fold divides. Exact duplicates share one."""
+        """The patient, whose samples no fold divides. It is the column `patient`, with replicates joined."""
         return self.sample_table["group"]
 
     @property
     def batches(self) -> np.ndarray:
+        """Samples are compared only with those of their own batch."""
         return self.sample_table["batch"]
+
+    @property
+    def sites(self) -> np.ndarray:
+        """The cohort that each sample came from, or else its main batch. Each site is one batch or several."""
+        return self.sample_table["site"]
 
     @property
     def genes(self) -> np.ndarray:
@@ -95,6 +102,16 @@ class Cohort:
     @property
     def test(self) -> Self:
         return self.take(self.is_test)
+
+    def by_scale(self) -> list[tuple[np.ndarray, Self]]:
+        """The rows on each scale, and those samples. Where cohorts differ in scale, the column `scale` says so."""
+        scales = self.sample_table["scale"]
+        if (scales == "").all():
+            return [(np.arange(len(scales)), self)]
+        parts = ((np.flatnonzero(scales == scale), scale) for scale in np.unique(scales).tolist())
+        return [
+            (rows, replace(self.take(rows), scale=scale).with_samples(scale=[""] * len(rows))) for rows, scale in parts
+        ]
 
     def with_samples(self, **columns: Any) -> Self:
         return replace(self, sample_table=self.sample_table.having(**columns))

@@ -1,10 +1,8 @@
 """The whole config, checked and with its defaults. The Snakefile calls this, so it needs only what Snakemake does."""
 
-from collections.abc import Collection, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Annotated, Any
 
-import yaml
 from pydantic import AfterValidator, Field, ValidationError, create_model
 
 from fewgenes.errors import InputError
@@ -16,11 +14,6 @@ from fewgenes.settings import NOT_BOOLEAN, TEXT_KEYS, Count, CountOrAuto, FromTw
 from fewgenes.settings.analysis import Exact, Normalise, Permutation
 from fewgenes.settings.dataset import Dataset, Name, StudyName
 from fewgenes.settings.measures import Measure
-
-
-def read_yaml(path: Path) -> Any:
-    return yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-
 
 MethodName = Annotated[str, AfterValidator(lambda name: one_of(name, METHODS))]
 
@@ -98,10 +91,10 @@ for _kind in filter(lambda kind: kind.section, METHODS.values()):
 Config = create_model("Config", __base__=SharedConfig, **_SECTIONS)
 
 
-def resolve_config(config: Mapping[str, Any], studies: Collection[str] = ()) -> SharedConfig:
-    """The config with every default, or an error that lists all its problems. `studies` are the catalogue's."""
+def resolve_config(config: Mapping[str, Any]) -> SharedConfig:
+    """The config with every default, or an error that lists all its problems."""
     try:
-        return Config.model_validate(config, context=studies)
+        return Config.model_validate(config)
     except ValidationError as error:
         problems = bullets(sorted(set(explain(error))))
         raise InputError(f"The config has problems (config/README.md lists every key):{problems}") from None

@@ -26,6 +26,8 @@ COMMON_FIGURES = (
     Entry("expression", "Expression by class", "Panel", "panel_figures"),
     Entry("heat_map", "Heat map", "Panel", "panel_figures"),
     Entry("frequency", "How often each gene is chosen", "Panel", "panel_figures"),
+    Entry("effects", "Each gene's effect at each site", "Sites", "site_figures"),
+    Entry("other_site", "Accuracy at a site that was left out", "Sites", "site_figures"),
     Entry("methods", "Methods on the same folds", "Accuracy", "accuracy_figures"),
     Entry("confusion", "Confusion matrix", "Accuracy", "accuracy_figures"),
     Entry("roc", "ROC curves", "Accuracy", "accuracy_figures"),

@@ -15,19 +15,18 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 # Columns that hold users' names, in any table: `007` and `NA` are read back as written.
-TEXT_COLUMNS = (
+TEXT_COLUMNS: tuple[str, ...] = (
     "sample",
     "gene",
     "stand_in",
+    "stand_ins",
     "description",
     "class",
     "label",
     "prediction",
-    "group",
-    "panel",
     "flags",
-    "stand_ins",
 )
+TEXT_COLUMNS += ("group", "site", "panel")
 
 # What a spreadsheet would run as a formula. Numbers and signs alone (classes `+` and `-`) are harmless.
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?![+-]*$|[\d.]+(?:[eE][+-]?\d+)?$))"

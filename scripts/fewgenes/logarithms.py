@@ -4,6 +4,8 @@ import numpy as np
 
 from fewgenes.cohort import Scale
 
+MANY_GENES = 50
+"""Among this many genes, most do not differ between classes, and so show a sample's overall level."""
 LAST_CYCLE = 40
 """A Ct of this or more is a non-detect."""
 
@@ -28,3 +30,10 @@ def class_means(logs: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Classes x genes. A gene that a class never shows takes the lowest mean of all."""
     means = np.stack([mean_of_known(logs[y == k], 0, np.nan) for k in range(y.max() + 1)])
     return np.where(np.isnan(means), np.nan_to_num(np.fmin.reduce(means, axis=None)), means)
+
+
+def sample_levels(logs: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """Each sample's median distance from the genes' levels: the log of a size factor, which a few genes cannot move."""
+    gaps = np.sort(logs - levels, axis=1)
+    counts, rows = (~np.isnan(gaps)).sum(1), np.arange(len(gaps))
+    return np.nan_to_num(gaps[rows, (counts - 1) // 2] + gaps[rows, counts // 2]) / 2

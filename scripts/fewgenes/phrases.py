@@ -42,3 +42,8 @@ def as_yaml(name: str) -> str:
     special = name.lower() in ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
     plain = re.fullmatch(r"[A-Za-z]([\w ./-]*\w)?", name) and not special
     return name if plain else json.dumps(name, ensure_ascii=False)
+
+
+def gene_name(gene: str, description: str) -> str:
+    """What a person calls a gene: its symbol if the description is one, and otherwise its id."""
+    return description if re.fullmatch(r"[A-Za-z][\w.@-]{0,19}", description) and not description.islower() else gene

@@ -155,3 +155,17 @@ def test_a_stated_scale_stands_but_is_questioned(toy, tmp_path):
     assert "logged twice" in check.as_text()
     toy.values[0, 0] = -1
     assert "never negative" in inspect_dataset(toy.save(tmp_path) | {"scale": "counts"}).findings.texts("problem")[0]
+
+
+def test_geos_platform_file_gives_probes_their_symbols(toy, tmp_path):
+    notes = [
+        "^PLATFORM = GPL96",
+        "#ID = Affymetrix Probe Set ID",
+        "#Gene Symbol = A gene symbol",
+        "!platform_table_begin",
+    ]
+    rows = [[gene, 'the 5" end, partial', "TP53" if i else "ESR1 /// ESR2"] for i, gene in enumerate(toy.genes[:3])]
+    table = ["\t".join(row) for row in (["ID", "Target Description", "Gene Symbol"], *rows)]
+    (tmp_path / "GPL96.txt").write_text("\n".join([*notes, *table, "!platform_table_end"]))
+    cohort, _ = load_dataset(toy.save(tmp_path) | {"annotation": tmp_path / "GPL96.txt"})
+    assert cohort.descriptions[:4].tolist() == ["ESR1 /// ESR2", "TP53", "TP53", ""]

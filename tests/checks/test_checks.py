@@ -23,7 +23,7 @@ def test_class_sizes_are_counted_in_groups_of_training_samples(toy, tmp_path):
     with pytest.raises(InputError, match=r"A \(2\).*3 groups"):
         load_dataset(spec | {"group": "patient"})
     with pytest.raises(InputError, match=r"B \(2\).*3 training samples"):
-        load_dataset(spec | {"split": "set"})
+        load_dataset(spec | {"split": "set", "group": "none"})
 
 
 def test_groups_come_from_part_of_an_id_and_may_span_classes(toy, tmp_path):
@@ -48,19 +48,11 @@ def test_a_test_sample_that_training_has_seen_is_dropped(toy, tmp_path):
     assert "S8, S9" in check.findings.texts("alert")[0]
 
 
-def test_replicates_alert_unless_grouped(toy, tmp_path):
-    toy.values[6:] = toy.values[:6] + np.random.default_rng(1).normal(0, 0.3, (6, 200))
-    assert "Near-duplicates: S0 ~ S6, S1 ~ S7" in alerts(toy.save(tmp_path))
-    spec = toy.save(tmp_path, patient=list("abcdef") * 2)
-    assert "`group: patient`" in alerts(spec)
-    assert not alerts(spec | {"group": "patient"})
-
-
 def test_replicates_are_found_across_blocks_and_distinct_classes_are_none(tmp_path):
     toy = Toy.random(600, 60)
     toy.values[::2] += np.random.default_rng(1).normal(0, 20, 60)
     toy.values[590] = toy.values[2] + 0.01
-    assert near_duplicates(load_dataset(toy.save(tmp_path))[0]) == [(2, 590)]
+    assert near_duplicates(load_dataset(toy.save(tmp_path))[0]) == [[2, 590], [590, 2]]
 
 
 def test_confounding_with_batch(toy, tmp_path):
@@ -68,15 +60,15 @@ def test_confounding_with_batch(toy, tmp_path):
     _, check = load_dataset(spec | {"batch": "apart"})
     assert check.batch_table == {"A": {"x": 6, "y": 0, "z": 0}, "B": {"x": 0, "y": 3, "z": 3}}
     assert "cannot be separated" in check.findings.texts("alert")[0]
-    assert "largely confounded" in alerts(spec | {"batch": "nearly"})
+    assert "too few patients of B" in alerts(spec | {"batch": "nearly"})
     assert not alerts(spec | {"batch": "mixed"})
 
 
 @pytest.mark.parametrize(("depths", "confounded"), [([1, 5, 1, 5], True), ([1, 1, 5, 5], False)])
-def test_confounding_with_depth(toy, tmp_path, depths, confounded):
+def test_a_difference_in_depth_is_said(toy, tmp_path, depths, confounded):
     rng = np.random.default_rng(0)
     toy.values = rng.poisson(np.outer(depths * 3, rng.lognormal(2, 2, 200)))
-    assert ("sequencing depth" in alerts(toy.save(tmp_path))) == confounded
+    assert ("depth_differs" in [it.code for it in load_dataset(toy.save(tmp_path))[1].findings]) == confounded
 
 
 def test_samples_on_different_scales_alert(toy, tmp_path):

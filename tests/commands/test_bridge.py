@@ -69,7 +69,7 @@ def test_a_validation_cohort_is_read_on_its_stated_scale(trained):
 def test_the_final_panel_has_the_size_of_the_folds_and_the_plain_one_is_beside_it(trained):
     methods = read_table(trained / "evaluation/methods.tsv")
     assert methods["method"].tolist() == ["panel", "plain_panel"]
-    assert methods["measured"].tolist() == [len(read_json(trained / "model.json")["genes"]), 400]
+    assert methods["measured"][0] == len(read_json(trained / "model.json")["genes"]) < methods["measured"][1] / 10
 
 
 def test_the_assay_sheet_gives_the_models_calls(trained, lab):

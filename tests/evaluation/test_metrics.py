@@ -1,12 +1,16 @@
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn import metrics
 
+from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import HeldOut, permutation_p, stability_index
 from fewgenes.evaluation.plan import count_permutations, count_repeats
 from fewgenes.model.predictor import Predictions
 from support import as_cohort
+
+
+def named(samples):
+    return Cohort.of(np.zeros((len(samples), 1)), samples, ["g"])
 
 
 def call_table(samples, classes, probabilities):
@@ -19,11 +23,7 @@ def test_metrics_match_scikit_learn():
     weights = rng.integers(1, 5, (90, 3)) + np.eye(3)[y]
     probabilities, samples = weights / weights.sum(1, keepdims=True), np.arange(90).astype(str)
     table = call_table(samples, classes, probabilities).assign(label=classes[y])
-    found = (
-        HeldOut.from_table(table.sample(frac=1, random_state=0), classes, pd.Series(samples, samples))
-        .metrics()
-        .model_dump()
-    )
+    found = HeldOut.of(table.sample(frac=1, random_state=0), classes, named(samples)).metrics().model_dump()
     calls = probabilities.argmax(1)
     assert found["balanced_accuracy"]["estimate"] == pytest.approx(metrics.balanced_accuracy_score(y, calls))
     assert found["accuracy"]["estimate"] == pytest.approx(metrics.accuracy_score(y, calls))
@@ -37,7 +37,7 @@ def test_metrics_match_scikit_learn():
 def test_a_cohort_of_one_class_has_no_specificity_or_auc():
     classes, samples = np.array(["a", "b"]), np.array(["x", "y"])
     table = call_table(samples, classes, np.array([[0.9, 0.1], [0.2, 0.8]])).assign(label="a")
-    found = HeldOut.from_table(table, classes, pd.Series(samples, samples)).metrics().model_dump()
+    found = HeldOut.of(table, classes, named(samples)).metrics().model_dump()
     assert (found["accuracy"]["estimate"], found["auc"], found["classes"]["a"]["specificity"]) == (
         0.5,
         None,

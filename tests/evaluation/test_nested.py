@@ -11,6 +11,7 @@ from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p
 from fewgenes.evaluation.nested import each_fold, evaluate
 from fewgenes.evaluation.permutation import null_scores, shuffle_labels
 from fewgenes.evaluation.plan import draw_folds
+from fewgenes.evaluation.tables import held_out
 from fewgenes.files import read_table
 from fewgenes.methods import METHODS
 from fewgenes.model.storage import save_model
@@ -123,3 +124,9 @@ def test_a_rare_class_that_is_higher_in_most_genes_is_not_aligned_away(method):
         calls = model.predict(cohort.test).calls
         assert (calls == model.predict(cohort.test, align="none").calls).all()
         assert (calls == cohort.test.labels).mean() >= 0.85
+
+
+def test_the_majority_class_has_an_auc_of_a_half():
+    x, _ = classes_apart(43, 20, 3)
+    cohort = as_cohort(x, np.repeat([0, 1, 2], [23, 12, 8]))
+    assert held_out(cross_validate("majority", cohort), cohort).metrics().auc == 0.5

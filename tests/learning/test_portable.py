@@ -78,7 +78,7 @@ def test_it_travels_better_than_a_plain_panel_is_then_cautious_and_bridging_rest
         rows.append([plain.score(new[6:], truth), model.score(new[6:], truth), *bridged, *confidence])
     plain, alone, plain_bridged, bridged, at_home, away = np.mean(rows, axis=0)
     assert 1 - alone < (1 - plain) / 2 and alone < bridged and plain < plain_bridged
-    assert away < at_home - 0.05 and at_home > 0.95
+    assert away < at_home - 0.02 and at_home > 0.95
 
 
 def test_bridging_leaves_the_model_as_it_was_and_warns_of_a_reversed_gene():

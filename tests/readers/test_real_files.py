@@ -122,7 +122,7 @@ def test_leukemia(mirror):
     assert cohort.samples.tolist() == [str(number) for number in range(1, 73)]
     assert (len(cohort.genes), cohort.genes[1833]) == (7129, "M23197_at")
     assert cohort.values[[0, 32, 38, 61], 0].tolist() == [-214, -135, -342, -176]
-    _, check = load_study(mirror / "leukemia", "leukemia", classes={"ALL-B": "ALL", "ALL-T": "ALL"})
+    _, check = load_study(mirror, "leukemia", classes={"ALL-B": "ALL", "ALL-T": "ALL"})
     assert (check.classes, check.scale, check.test_samples) == ({"ALL": 47, "AML": 25}, "linear", 34)
 
 
@@ -145,12 +145,11 @@ def test_lymphoma(mirror):
 
 
 def test_gcm_on_files_of_its_layout_has_the_classes_of_gcm_1363(mirror, tmp_path):
-    shutil.copytree(mirror / "gcm", tmp_path, dirs_exist_ok=True)
-    tmp_path.chmod(0o700)
+    shutil.copytree(mirror / "gcm", tmp_path / "gcm").chmod(0o700)
     for name, count in {"Training_res.txt": 144, "Test_res.txt": 54}.items():
         toy = Toy.random(count, 16063, seed=count)
         toy.values = (toy.values * 100).astype(int)
-        Path(res(toy, tmp_path)["expression"]).rename(tmp_path / name)
+        Path(res(toy, tmp_path)["expression"]).rename(tmp_path / "gcm" / name)
     full, cut = load_study(tmp_path, "gcm")[0], study(mirror, "gcm-1363")
     assert (full.values.shape, cut.values.shape, len(set(full.samples))) == ((190, 16063), (190, 1363), 190)
     np.testing.assert_array_equal(full.test.values, toy.values[:46])
@@ -163,9 +162,9 @@ def test_a_study_takes_the_keys_that_a_file_does(mirror, tmp_path):
     rows = [[name, f"site {i % 2}", "test" if i < 4 else "train"] for i, name in enumerate(whole.samples)]
     sheet = write(tmp_path / "sites.tsv", [["sample", "site", "mine"], *rows])
     keys = {"ignore": [whole.genes[0], "NB-C1"], "split": "mine", "batch": "site", "group_pattern": r"(EWS-T1)\d$"}
-    cohort, check = load_study(mirror / "srbct", "srbct", samples=sheet, **keys)
+    cohort, check = load_study(mirror, "srbct", samples=sheet, **keys)
     assert set(whole.genes) - set(cohort.genes) == {whole.genes[0]}
     assert "NB-C1" not in cohort.samples and (cohort.groups == "EWS-T1").sum() > 3
     assert set(cohort.test.samples) <= set(whole.samples[:4]) and list(check.batch_table["BL"]) == ["site 0", "site 1"]
     with pytest.raises(InputError, match="no such column"):
-        load_study(mirror / "srbct", "srbct", batch="site")
+        load_study(mirror, "srbct", batch="site")

@@ -7,7 +7,8 @@ import pytest
 import yaml
 
 from fewgenes import GeneticSVM, PanelClassifier
-from fewgenes.config import read_yaml, resolve_config
+from fewgenes.bundled import read_yaml
+from fewgenes.config import resolve_config
 from fewgenes.errors import InputError
 from support import ROOT, default_config, run
 

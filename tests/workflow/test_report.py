@@ -95,7 +95,7 @@ def test_snakemakes_report_has_every_figure_with_its_caption_and_category(projec
     with zipfile.ZipFile(tmp_path / "report.zip") as archive:
         names, page = archive.namelist(), archive.read("report/report.html").decode()
     figures = sorted((project / "results/d/figures").glob("*.png"))
-    assert len(figures) == 11
+    assert len(figures) == 13
     for figure in figures:
         assert any(name.endswith(f"/{figure.name}") for name in names)
         assert " ".join((project / f"workflow/report/{figure.stem}.rst").read_text().split()[:3]) in page

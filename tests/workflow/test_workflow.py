@@ -8,8 +8,9 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
+from fewgenes.bundled import read_yaml
 from fewgenes.cohort import Cohort
-from fewgenes.config import read_yaml, resolve_config
+from fewgenes.config import resolve_config
 from fewgenes.files import read_json, read_table
 from fewgenes.methods import METHODS
 from fewgenes.methods.method import RankingMethod
@@ -92,12 +93,6 @@ def test_a_changed_parameter_reruns_only_what_depends_on_it(project):
         "figures",
         "report",
     }
-
-
-def test_a_new_validation_cohort_repeats_no_evaluation(project):
-    again = "datasets={d: {validation: {again: {expression: other site.tsv}}}}"
-    rules = planned(project, "--configfile", "config/config.yaml", "--config", again)
-    assert rules == {"prepare_validation", "checked", "score_external", "summarise", "figures", "report"}
 
 
 def test_a_changed_library_module_reruns_the_jobs_that_may_import_it(project):

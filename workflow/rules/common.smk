@@ -48,20 +48,21 @@ def cohorts_of(dataset):
     return [{"dataset": dataset}, *({"dataset": dataset, "cohort": name} for name in DATASETS[dataset].validation)]
 
 
-def cohort_settings(wildcards):
+def sources(wildcards):
+    """What a dataset, or one of its validation cohorts, is read from."""
     dataset = DATASETS[wildcards["dataset"]]
-    return dataset.validation[wildcards["cohort"]] if "cohort" in wildcards.keys() else dataset
+    return {"": dataset.validation[wildcards["cohort"]]} if "cohort" in wildcards.keys() else dataset.parts
 
 
-def cohort_spec(wildcards):
-    """The keys by which one cohort is read."""
-    return cohort_settings(wildcards).with_paths(located).model_dump(mode="json", exclude={"validation", "align"})
+def cohort_keys(wildcards):
+    options = {"mode": "json", "exclude": {"align"}, "exclude_defaults": True}
+    return {name: source.with_paths(located).model_dump(**options) for name, source in sources(wildcards).items()}
 
 
 def cohort_paths(wildcards):
-    settings = cohort_settings(wildcards)
-    downloaded = study_files(settings.study) if getattr(settings, "study", None) else []
-    return [*downloaded, *map(located, settings.files)]
+    parts = sources(wildcards).values()
+    downloads = (path for source in parts if source.study for path in study_files(source.study))
+    return list(dict.fromkeys([*downloads, *(located(path) for source in parts for path in source.files)]))
 
 
 def cohort_files(wildcards):
@@ -109,7 +110,7 @@ def captions(entries):
 
 def result_files(wildcards):
     """What a dataset's figures and page are made from, by name. A stage's tables are named `<method>_<output>`."""
-    files = {"cohort": rules.prepare.output.cohort, **rules.final_model.output, **rules.summarise.output}
+    files = {"cohort": rules.settle_genes.output.cohort, **rules.final_model.output, **rules.summarise.output}
     for method in SETTINGS.compared:
         for stage in method.stages:
             outputs = {} if stage == "exact_search" and SETTINGS.exact.max_size == 0 else getattr(rules, stage).output

@@ -1,8 +1,7 @@
 rule folds:
     """Draw the outer folds, which all methods share."""
     input:
-        cohort=rules.prepare.output.cohort,
-        checked=ancient("results/{dataset}/stages/checked"),
+        cohort=rules.settle_genes.output.cohort,
     output:
         "results/{dataset}/evaluation/folds.tsv",
     log:
@@ -24,7 +23,7 @@ rule folds:
 rule evaluate:
     """Refit every step of one method in each of some folds, and call the held-out samples."""
     input:
-        cohort=rules.prepare.output.cohort,
+        cohort=rules.settle_genes.output.cohort,
         folds=rules.folds.output[0],
     output:
         predictions="results/{dataset}/evaluation/jobs/{method}-{job}-of-{jobs}/predictions.tsv",
@@ -48,8 +47,7 @@ rule evaluate:
 rule permute:
     """Cross-validate the primary method on some shuffles of the labels."""
     input:
-        cohort=rules.prepare.output.cohort,
-        checked=ancient("results/{dataset}/stages/checked"),
+        cohort=rules.settle_genes.output.cohort,
     output:
         "results/{dataset}/evaluation/jobs/permutations-{job}-of-{jobs}.tsv",
     log:
@@ -68,11 +66,32 @@ rule permute:
         "../../scripts/permute.py"
 
 
+rule other_site:
+    """Call each site by a model of the other sites."""
+    input:
+        cohort=rules.settle_genes.output.cohort,
+    output:
+        "results/{dataset}/evaluation/other_site.tsv",
+    log:
+        "logs/{dataset}/other_site.log",
+    conda:
+        "../../envs/fewgenes.yaml"
+    resources:
+        **needs(copies=6, minutes=30, per_100_mb=30),
+    params:
+        library=library("other_site"),
+        procedure=procedure(SETTINGS.primary, calibrate=True),
+        seed=SETTINGS.seed,
+    script:
+        "../../scripts/other_site.py"
+
+
 rule summarise:
     """Merge the jobs' tables, and work out the headline."""
     input:
-        cohort=rules.prepare.output.cohort,
-        check=rules.prepare.output.check,
+        cohort=rules.settle_genes.output.cohort,
+        findings=rules.settle_genes.output.findings,
+        other_site=rules.other_site.output[0],
         model="results/{dataset}/model.json",
         external="results/{dataset}/external.json",
         predictions=evaluation_files(rules.evaluate.output.predictions),

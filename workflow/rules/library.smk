@@ -1,6 +1,7 @@
 # Snakemake does not notice an edit to a module that a script imports. So each job imports a copy of the
 # library from a folder named by its contents, and that name is one of the job's params.
 
+import hashlib
 import re
 from functools import cache
 
@@ -16,7 +17,7 @@ def layer(name):
 
 @cache
 def library(script):
-    """The script, and the layers that it imports, directly or not. An edit to any other layer reruns nothing."""
+    """The script, and the layers that it imports, directly or not, with their resources. No other edit reruns it."""
     script = ROOT / f"scripts/{script}.py"
     files, unread = dict(layer("__init__")), {script: script.read_bytes()}
     while unread:
@@ -24,10 +25,12 @@ def library(script):
         names = re.findall(rb"^ *from fewgenes\.(\w+)", b"\n".join(unread.values()), re.MULTILINE)
         unread = {path: text for name in names for path, text in layer(name.decode()).items() if path not in files}
     contents = sorted((path.relative_to(PACKAGE.parent).as_posix(), text) for path, text in files.items())
+    for name in sorted(set(re.findall(r'resource\("(.+?)"\)', b"".join(files.values()).decode()))):
+        contents.append((f"fewgenes/bundle/resources/{name}", (ROOT / "resources" / name).read_bytes()))
 
     def copy(folder):
         for name, text in contents:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text)
 
-    return str(staged(short_hash(contents), copy))
+    return str(staged(short_hash([(name, hashlib.sha256(text).digest()) for name, text in contents]), copy))

@@ -1,11 +1,12 @@
 rule final_model:
     """Fit the primary method to all the training samples, at the size that its folds chose."""
     input:
-        cohort=rules.prepare.output.cohort,
+        cohort=rules.settle_genes.output.cohort,
         folds=evaluation_files(rules.evaluate.output.predictions, SETTINGS.compared[:1]),
     output:
         model="results/{dataset}/model.json",
         stand_ins="results/{dataset}/stand_ins.tsv",
+        effects="results/{dataset}/effects.tsv",
         assay="results/{dataset}/assay.tsv",
     log:
         "logs/{dataset}/final_model.log",
@@ -24,7 +25,7 @@ rule final_model:
 rule score_external:
     """Call the test split and each validation cohort, once, from model.json alone."""
     input:
-        cohort=rules.prepare.output.cohort,
+        cohort=rules.settle_genes.output.cohort,
         model=rules.final_model.output.model,
         validation=validation_files(rules.prepare_validation.output.cohort),
     output:
@@ -40,7 +41,8 @@ rule score_external:
     params:
         library=library("score_external"),
         reading=lambda w: {
-            name: [spec.align, spec.scale != "auto"] for name, spec in DATASETS[w.dataset].validation.items()
+            name: [spec.align, spec.scale != "auto" or bool(spec.study)]
+            for name, spec in DATASETS[w.dataset].validation.items()
         },
     script:
         "../../scripts/score_external.py"

@@ -1,8 +1,7 @@
 rule normalise:
     """The training samples as z-scores, and as the logs that a portable panel takes."""
     input:
-        cohort=rules.prepare.output.cohort,
-        checked=ancient("results/{dataset}/stages/checked"),
+        cohort=rules.settle_genes.output.cohort,
     output:
         cohort="results/{dataset}/stages/normalised.npz",
         logs="results/{dataset}/stages/logs.npz",

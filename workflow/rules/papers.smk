@@ -14,8 +14,7 @@ rule papers_study:
         **needs(copies=12),
     params:
         library=library("prepare"),
-        spec=lambda w: {"study": w.study},
-        study=lambda w: CATALOGUE[w.study],
+        parts=lambda w: {"": {"study": w.study, "group": "none"}},
         limits=[None, None],
         folds=2,
     script:

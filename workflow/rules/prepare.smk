@@ -3,7 +3,7 @@ rule prepare:
     input:
         cohort_files,
     output:
-        cohort="results/{dataset}/cohort.npz",
+        cohort="results/{dataset}/stages/as_read.npz",
         check="results/{dataset}/check.json",
     log:
         "logs/{dataset}/prepare.log",
@@ -13,8 +13,7 @@ rule prepare:
         **needs(copies=12),
     params:
         library=library("prepare"),
-        spec=cohort_spec,
-        study=lambda w: CATALOGUE.get(DATASETS[w.dataset].study),
+        parts=cohort_keys,
         limits=[SETTINGS.normalise.floor, SETTINGS.normalise.ceiling],
         folds=SETTINGS.evaluation.folds,
     script:
@@ -37,16 +36,30 @@ rule prepare_validation:
         **needs(copies=12),
     params:
         library=library("prepare_validation"),
-        spec=cohort_spec,
+        spec=lambda w: cohort_keys(w)[""],
+        patients=lambda w: DATASETS[w.dataset].model_dump(include={"group", "group_pattern"}),
     script:
         "../../scripts/prepare_validation.py"
 
 
-rule checked:
-    """Long steps wait for this. They take it as ancient, so that a new validation cohort does not rerun them."""
+rule settle_genes:
+    """The cohort that every method is given. Long steps thus wait until all the files have been checked."""
     input:
-        rules.prepare.output.check,
-        validation_files(rules.prepare_validation.output.check),
+        cohort=rules.prepare.output.cohort,
+        check=rules.prepare.output.check,
+        validation=validation_files(rules.prepare_validation.output.cohort),
     output:
-        touch("results/{dataset}/stages/checked"),
+        cohort="results/{dataset}/cohort.npz",
+        findings="results/{dataset}/stages/findings.json",
+    log:
+        "logs/{dataset}/settle_genes.log",
     localrule: True
+    conda:
+        "../../envs/fewgenes.yaml"
+    resources:
+        **needs(copies=3),
+    params:
+        library=library("settle_genes"),
+        validation=lambda w: list(DATASETS[w.dataset].validation),
+    script:
+        "../../scripts/settle_genes.py"

@@ -23,7 +23,7 @@ class Receipts:
         return match and Path(match[0])
 
     def _expected(self, job):
-        inputs = [self.digest(path) for path in job.input if not path.is_ancient]
+        inputs = [self.digest(path) for path in job.input]
         recipe, folder = short_hash((inputs, json.dumps(list(job.params), sort_keys=True))), self.covers(job.output)
         return {str(Path(path).relative_to(folder)): [recipe, self.digest(path)] for path in job.output}
 
@@ -60,7 +60,7 @@ class Receipts:
 
 def require_inputs():
     keys = [key for name in DATASETS for key in cohorts_of(name)]
-    paths = dict.fromkeys(located(path) for key in keys for path in cohort_settings(key).files)
+    paths = dict.fromkeys(located(path) for key in keys for source in sources(key).values() for path in source.files)
     if missing := [path for path in paths if not RECEIPTS.digest(path) and not is_made_by_a_rule(path)]:
         raise WorkflowError(
             f"The config names files that are missing: {', '.join(missing)}. Paths start at the working folder."

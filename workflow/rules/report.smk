@@ -28,6 +28,7 @@ rule report:
         figures=rules.figures.output.png,
         embedded=rules.figures.output.others,
         check=rules.prepare.output.check,
+        findings=rules.settle_genes.output.findings,
         validation=validation_files(rules.prepare_validation.output.check),
         sources=lambda w: list(map(without_braces, source_paths(w))),
     output:

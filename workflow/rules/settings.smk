@@ -6,7 +6,8 @@ import snakemake as snakemake_package
 from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
-from fewgenes.config import read_yaml, resolve_config
+from fewgenes.bundled import catalogue, read_yaml
+from fewgenes.config import resolve_config
 from fewgenes.errors import InputError
 from fewgenes.figure_catalogue import papers_figures
 from fewgenes.methods import METHODS
@@ -31,9 +32,9 @@ def default_config():
 merged = {} if config.keys() & {"datasets", "papers"} else default_config()
 update_config(merged, config)
 PUBLISHED = read_yaml(ROOT / "resources/published.yaml")
-CATALOGUE = read_yaml(ROOT / "resources/studies.yaml")
+CATALOGUE = catalogue()
 try:
-    SETTINGS = resolve_config(merged, list(CATALOGUE))
+    SETTINGS = resolve_config(merged)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 

@@ -5,7 +5,7 @@ $defs:
     properties:
       annotation:
         default: []
-        description: A table with gene ids and their symbols or descriptions, or a list of them.
+        description: A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list.
         items:
           type: string
         type:
@@ -13,7 +13,8 @@ $defs:
         - array
       batch:
         default: ''
-        description: A column that is checked for confounding with the class.
+        description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
+          off.
         type: string
       classes:
         additionalProperties:
@@ -31,6 +32,13 @@ $defs:
         - index
         - appearance
         type: string
+      cohorts:
+        additionalProperties:
+          $ref: '#/$defs/Part'
+        default: {}
+        description: 'In place of `expression`: several cohorts by name, each with its own keys. The dataset''s are their
+          defaults.'
+        type: object
       decimal:
         default: auto
         description: The decimal mark. `auto` stops where `1,234` could be read either way.
@@ -53,7 +61,8 @@ $defs:
         - array
       group:
         default: ''
-        description: A column that names the patient. A group is never divided between folds, and may span classes.
+        description: The column that names the patient, whose samples no fold divides. Found by default; `none` turns that
+          off.
         type: string
       group_pattern:
         default: ''
@@ -116,7 +125,7 @@ $defs:
         - type: string
         - type: 'null'
         default: null
-        description: 'In place of `expression`: a study of the catalogue, which is downloaded to `downloads/`.'
+        description: 'In place of `expression`: a study of the catalogue, which the workflow downloads to `downloads/`.'
       validation:
         additionalProperties:
           $ref: '#/$defs/Validation'
@@ -371,6 +380,127 @@ $defs:
     - studies
     title: Papers
     type: object
+  Part:
+    additionalProperties: false
+    properties:
+      annotation:
+        default: []
+        description: A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      batch:
+        default: ''
+        description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
+          off.
+        type: string
+      classes:
+        additionalProperties:
+          anyOf:
+          - type: string
+          - type: 'null'
+        default: {}
+        description: '`{old name: new name}`. Two classes with one new name are merged, and `null` drops one.'
+        type: object
+      cls_numbers:
+        default: auto
+        description: Read numbers in a CLS file as GenePattern does, or as GSEA does. `auto` stops if the two differ.
+        enum:
+        - auto
+        - index
+        - appearance
+        type: string
+      decimal:
+        default: auto
+        description: The decimal mark. `auto` stops where `1,234` could be read either way.
+        enum:
+        - auto
+        - .
+        - ','
+        type: string
+      encoding:
+        default: utf-8-sig
+        description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
+        type: string
+      expression:
+        default: []
+        description: The matrix, or a list of files whose samples are put together, on the genes that all have.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      group:
+        default: ''
+        description: The column that names the patient, whose samples no fold divides. Found by default; `none` turns that
+          off.
+        type: string
+      group_pattern:
+        default: ''
+        description: A regular expression whose first parentheses pick the group out of `group`, or out of the sample id.
+        type: string
+      ignore:
+        default: []
+        description: Rows or columns of the matrix to leave out.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      label:
+        default: ''
+        description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
+          fits.
+        type: string
+      orientation:
+        default: auto
+        description: Which way a plain table is turned. `auto` stops if it cannot tell.
+        enum:
+        - auto
+        - genes_in_rows
+        - samples_in_rows
+        type: string
+      samples:
+        default: []
+        description: A sample sheet, CLS file or GEO series matrix, or a list. Omit it where the matrix file has the labels.
+        items:
+          type: string
+        type:
+        - string
+        - array
+      samples_sheet:
+        default: ''
+        description: The sheet of the `samples` workbook. By default, the first that looks like a sample sheet.
+        type: string
+      scale:
+        default: auto
+        description: What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the
+          values.
+        enum:
+        - auto
+        - log
+        - linear
+        - counts
+        - ct
+        type: string
+      sheet:
+        default: ''
+        description: The sheet of the expression workbook. By default, the first that looks like a matrix.
+        type: string
+      split:
+        default: ''
+        description: A column that says train (or discovery) and test (or validation, independent, holdout).
+        type: string
+      study:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'In place of `expression`: a study of the catalogue, which the workflow downloads to `downloads/`.'
+    title: Part
+    type: object
   Pca:
     additionalProperties: false
     properties:
@@ -471,7 +601,7 @@ $defs:
         type: string
       annotation:
         default: []
-        description: A table with gene ids and their symbols or descriptions, or a list of them.
+        description: A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list.
         items:
           type: string
         type:
@@ -479,7 +609,8 @@ $defs:
         - array
       batch:
         default: ''
-        description: A column that is checked for confounding with the class.
+        description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
+          off.
         type: string
       classes:
         additionalProperties:
@@ -519,7 +650,8 @@ $defs:
         - array
       group:
         default: ''
-        description: A column that names the patient. A group is never divided between folds, and may span classes.
+        description: The column that names the patient, whose samples no fold divides. Found by default; `none` turns that
+          off.
         type: string
       group_pattern:
         default: ''
@@ -577,6 +709,12 @@ $defs:
         default: ''
         description: A column that says train (or discovery) and test (or validation, independent, holdout).
         type: string
+      study:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'In place of `expression`: a study of the catalogue, which the workflow downloads to `downloads/`.'
     title: Validation
     type: object
 additionalProperties: false

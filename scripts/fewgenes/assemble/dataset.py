@@ -1,38 +1,84 @@
 """From a dataset's entry in the config to a checked cohort."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from fewgenes.assemble import traits
+from fewgenes.assemble.batches import find_batches
+from fewgenes.assemble.cohorts import merge
+from fewgenes.assemble.patients import find_patients
 from fewgenes.assemble.scale import settle_scale
 from fewgenes.assemble.stack import FILE, assemble
 from fewgenes.checks import design, duplicates, values
-from fewgenes.cohort import Cohort
+from fewgenes.cohort import Cohort, Table
 from fewgenes.errors import InputError
 from fewgenes.findings import Check, Findings
+from fewgenes.gene_ids import with_symbols
 from fewgenes.phrases import counted, listing, tally
 from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.studies import Study
-from fewgenes.readers.words import repeats
-from fewgenes.settings.dataset import Source
+from fewgenes.settings.dataset import NONE, Source
+
+DOWNLOADS = Path("downloads")
 
 
-def load_dataset(spec: Source, folds: int = 5, study: Study | None = None) -> tuple[Cohort, Check]:
-    """A cohort to train on. Raises one InputError that lists every problem."""
-    if study:
-        scale = study.entry["scale"] if spec.scale == "auto" else spec.scale
-        spec = spec.but(label=spec.label or "class", split=spec.split or "set", scale=scale)
-    return _accepted(*inspect(spec, folds, study=study))
+def load_dataset(parts: Mapping[str, Source], folds: int = 5, downloads: Path = DOWNLOADS) -> tuple[Cohort, Check]:
+    """One cohort to train on, from one part or several. Raises one InputError that lists every problem."""
+    return _accepted(*inspect(parts, folds, downloads))
 
 
-def load_samples(spec: Source, genes: Collection[str] = (), classes: Collection[str] = ()) -> tuple[Cohort, Check]:
-    """Samples to classify, however few. They have labels if `spec` says where those are, or `classes` are expected."""
-    return _accepted(*inspect(spec, None, set(genes), classes=classes))
+def inspect(parts: Mapping[str, Source], folds: int = 5, downloads: Path = DOWNLOADS) -> tuple[Cohort | None, Check]:
+    """Whatever can be read, with the problems in the check."""
+    found, read = Findings(), {}
+    for name, spec in parts.items():
+        own = Findings()
+        cohort, check = _read(spec, own, downloads)
+        if cohort:
+            with own.collecting():
+                values.check_mixed_scales(cohort.values, cohort.samples, own)
+                read[name] = values.without_empty(cohort, own), check
+        found += (replace(finding, text=f"{name}: " * bool(name) + finding.text) for finding in own)
+    if len(read) < len(parts):
+        return None, replace(check, findings=found)
+    with found.collecting():
+        if "" not in read:
+            cohort = merge({name: part for name, (part, _) in read.items()}, found)
+            evidence = "; ".join(
+                f"{name} is {own.scale}, since {own.scale_evidence}" for name, (_, own) in read.items()
+            )
+            read[""] = cohort, replace(check, scale_evidence=evidence)
+        cohort = duplicates.drop_seen_tests(duplicates.group_duplicates(read[""][0], found), found)
+        if any(spec.group != NONE for spec in parts.values()):
+            cohort = duplicates.group_replicates(cohort, found)
+        if len(cohort.classes):
+            design.check_design(cohort, next(iter(parts.values())), folds, found)
+        return cohort, _counted(cohort, replace(read[""][1], findings=found))
+    return None, Check(found)
+
+
+def load_samples(
+    spec: Source,
+    genes: Collection[str] = (),
+    classes: Collection[str] = (),
+    downloads: Path = DOWNLOADS,
+    like: Source | None = None,
+) -> tuple[Cohort, Check]:
+    """Samples to classify, however few. They have labels if `spec` says where those are, or `classes` are expected.
+
+    `genes` tell which way a table is turned. Patients are named as in `like`, if the same column is there.
+    """
+    cohort, check = _read(spec, Findings(), downloads, Purpose(False, set(genes), classes, like))
+    if cohort:
+        cohort = duplicates.group_duplicates(cohort, check.findings)
+        check = _counted(cohort, check)
+    return _accepted(cohort, check)
 
 
 def _accepted(cohort: Cohort | None, check: Check) -> tuple[Cohort, Check]:
@@ -41,67 +87,89 @@ def _accepted(cohort: Cohort | None, check: Check) -> tuple[Cohort, Check]:
     return cohort, check
 
 
-def inspect(
-    spec: Source,
-    folds: int | None = 5,
-    genes: Collection[str] = (),
-    study: Study | None = None,
-    classes: Collection[str] = (),
+def _counted(cohort: Cohort, check: Check) -> Check:
+    parts = [part for _, part in cohort.by_scale()]
+    return replace(
+        check,
+        samples=len(cohort.samples),
+        genes=len(cohort.genes),
+        missing=sum(int(np.count_nonzero(np.isnan(part.values))) for part in parts if part.scale != "ct"),
+        classes=dict(sorted(Counter(filter(None, cohort.labels.tolist())).items())),
+        test_samples=int(cohort.is_test.sum()),
+        scale=", ".join(part.scale for part in parts) or cohort.scale,
+        batch_table=design.batch_table(cohort),
+    )
+
+
+class Purpose(NamedTuple):
+    training: bool = True
+    genes: Collection[str] = ()
+    classes: Collection[str] = ()
+    like: Source | None = None
+
+
+def _read(
+    spec: Source, found: Findings, downloads: Path, purpose: Purpose | None = None
 ) -> tuple[Cohort | None, Check]:
-    """Whatever can be read, with the problems in the check. `folds` is None for samples that are not trained on."""
-    found = Findings()
+    """One part, with its scale settled."""
+    purpose, study = purpose or Purpose(), Study(spec.study, downloads) if spec.study else None
+    if study:
+        scale = study.entry["scale"] if spec.scale == "auto" else spec.scale
+        spec = spec.but(label=spec.label or study.entry.get("label", "class"), split=spec.split or "set", scale=scale)
     with found.collecting():
-        if read := assemble(spec, found, genes, study):
+        if read := assemble(spec, found, purpose.genes, study):
             matrix, from_sheets = read
             if not matrix.genes:
                 return None, Check(found, samples=len(matrix.samples))
-            if classes and not spec.label:
-                spec = spec.but(label=traits.column_of(classes, matrix.traits | from_sheets, spec))
-            cohort, label = _describe_samples(matrix, from_sheets, spec, found, training=folds is not None)
-            cohort, check = _check(cohort, spec, found, folds)
-            return cohort, replace(check, label=label)
+            cohort, label = _describe_samples(matrix, from_sheets, spec, found, purpose)
+            cohort, evidence = settle_scale(
+                values.finite(cohort, found), None if spec.scale == "auto" else spec.scale, found
+            )
+            return with_symbols(cohort), Check(found, label=label, scale=cohort.scale, scale_evidence=evidence)
     return None, Check(found)
 
 
 def _describe_samples(
-    matrix: Matrix, from_sheets: Texts, spec: Source, found: Findings, training: bool
+    matrix: Matrix, from_sheets: Texts, spec: Source, found: Findings, purpose: Purpose
 ) -> tuple[Cohort, str]:
     """The cohort, with each trait that can be had, and the name of its label."""
     cohort = Cohort.of(matrix.values, matrix.samples, matrix.genes).with_genes(description=matrix.descriptions)
-    columns = matrix.traits | from_sheets
-    if repeated := repeats(matrix.samples):
-        found.refuse(
-            "repeated_samples",
-            f"{listing(spec.expression)}: sample ids are repeated: {listing(repeated)}. Give each its own.",
-        )
+    columns, files = matrix.traits | from_sheets, listing(spec.expression)
+    if repeated := words.repeats(matrix.samples):
+        found.refuse("repeated_samples", f"{files}: sample ids are repeated: {listing(repeated)}. Give each its own.")
     elif "" in matrix.samples:
-        found.refuse("nameless_sample", f"{listing(spec.expression)}: sample {matrix.samples.index('') + 1} has no id.")
+        found.refuse("nameless_sample", f"{files}: sample {matrix.samples.index('') + 1} has no id.")
     if spec.samples and not from_sheets:
         return cohort, ""  # The sheet's own problem is recorded, and all that follows would repeat it.
     label, labels = spec.label, None
-    if training or spec.label or spec.samples or spec.classes:
+    if purpose.training or purpose.classes or spec.label or spec.samples or spec.classes:
         with found.collecting():
             own = {name: cells for name, cells in matrix.traits.items() if name != FILE}
-            label = label or traits.choose_label(from_sheets or own, spec)
+            label = label or traits.choose_label(from_sheets or own, spec, purpose.classes)
             labels = traits.find_trait(columns, "label", label)
             found.note("label", f"The labels are in {label}.")
     elif named := [name for name in columns if words.LABEL(name)]:
         cohort = cohort.with_samples(label=[cell[:300] for cell in traits.known(columns[named[0]])])
-    if spec.split and training:
+    if spec.split and purpose.training:
         with found.collecting():
             used = [bool(spec.classes.get(cell, cell not in words.MISSING)) for cell in labels or cohort.labels]
             cohort = cohort.with_samples(is_test=traits.find_test(columns, spec, used))
-    if spec.group or spec.group_pattern:
-        with found.collecting():
-            cohort = cohort.with_samples(group=traits.find_groups(columns, matrix.samples, spec, found))
-    if spec.batch:
-        with found.collecting():
-            cohort = cohort.with_samples(batch=traits.known(traits.find_trait(columns, "batch", spec.batch)))
-    if training:
-        traits.suggest_keys(columns, spec, found)
+    elif purpose.training:
+        traits.suggest_split(columns, found)
+    if (like := purpose.like) and not (spec.group or spec.group_pattern) and like.group in (*columns, NONE):
+        spec = spec.but(group=like.group, group_pattern=like.group_pattern)
+    with found.collecting():
+        patients = np.array(find_patients(columns, matrix.samples, spec, label, found))
+        alone = np.where(np.isin(cohort.samples, patients), np.char.add(cohort.samples, " alone"), cohort.samples)
+        cohort = cohort.with_samples(patient=patients, group=np.where(patients != "", patients, alone))
     if labels is not None:
         with found.collecting():
-            cohort = _label(cohort, labels, spec, found, training)
+            cohort = _label(cohort, labels, spec, found, purpose.training)
+    with found.collecting():
+        rows = Table(id=np.array(matrix.samples)).find(cohort.samples)
+        kept = {name: [cells[row] for row in rows] for name, cells in columns.items()}
+        sites, batches = find_batches(kept, cohort.labels, spec, label, found if labels else Findings())
+        cohort = cohort.with_samples(site=sites, batch=batches)
     return cohort, label
 
 
@@ -116,28 +184,3 @@ def _label(cohort: Cohort, labels: Sequence[str], spec: Source, found: Findings,
         raise InputError("No sample has a label. Check `label` and `classes`.")
     cohort = cohort.with_samples(label=[new or "" for new in renamed])
     return cohort if all(renamed) else cohort.take(cohort.labels != "")
-
-
-def _check(cohort: Cohort, spec: Source, found: Findings, folds: int | None) -> tuple[Cohort, Check]:
-    cohort, evidence = settle_scale(values.finite(cohort, found), None if spec.scale == "auto" else spec.scale, found)
-    cohort = duplicates.group_duplicates(cohort, found)
-    if folds is not None:
-        cohort = duplicates.drop_seen_tests(values.without_empty(cohort, found), found)
-        values.check_mixed_scales(cohort.values, cohort.samples, found)
-        duplicates.check_replicates(cohort, found)
-        if len(cohort.classes):
-            design.check_class_sizes(cohort, spec, folds, found)
-            design.check_batches(cohort, found)
-            design.check_depth(cohort, found)
-            design.check_loading(cohort, found)
-    return cohort, Check(
-        found,
-        samples=len(cohort.samples),
-        genes=len(cohort.genes),
-        missing=0 if cohort.scale == "ct" else int(np.count_nonzero(np.isnan(cohort.values))),
-        classes=dict(sorted(Counter(filter(None, cohort.labels.tolist())).items())),
-        test_samples=int(cohort.is_test.sum()),
-        scale=cohort.scale,
-        scale_evidence=evidence,
-        batch_table=design.batch_table(cohort),
-    )

@@ -19,6 +19,19 @@ LARGEST_CARD = 1000
 MISSING_CODES = (-9999, -999, -666, -99, 99, 999, 9999)
 
 
+def _has_counting_noise(values: np.ndarray) -> bool:
+    """Counts of a weak gene vary at least as much as their mean, and the quietest little more. TPM varies far less."""
+    totals = np.nansum(values, axis=1, keepdims=True).clip(1e-9)
+    if len(values) < 6 or totals.std() < 0.02 * totals.mean():
+        return False
+    scaled = np.nan_to_num(values) * totals.mean() / totals
+    means = scaled.mean(0)
+    weak = (means > 0.5) & (means < 10)
+    if weak.sum() < 10 or np.mean(values[:, weak] == 0) < 0.03:  # An array's weak probes are small, but not 0.
+        return False
+    return 0.6 < np.quantile(scaled[:, weak].var(0) / means[weak], 0.25) < 3
+
+
 def detect_scale(values: np.ndarray, has_non_detects: bool = False) -> tuple[Scale, str]:
     """The scale, and the evidence for it."""
     low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
@@ -33,6 +46,8 @@ def detect_scale(values: np.ndarray, has_non_detects: bool = False) -> tuple[Sca
     # Estimated counts, as from RSEM or salmon, are whole only where no read is shared.
     if low >= 0 and (whole == 1 or (whole >= 0.5 and low == 0 and high > LARGEST_LOG)):
         return "counts", f"{span}, and {whole:.0%} of those above 0 are whole numbers"
+    if low == 0 and high > LARGEST_LOG and _has_counting_noise(spread_genes(values, 5000)):
+        return "counts", f"{span}, and weak genes vary as counted reads do, so these are estimated counts"
     cycles = np.quantile(sample, 0.05) > 10 and np.median(sample) > 18 and high <= MOST_CYCLES
     last_cycle = high in (35, 40, 45, 50) and np.count_nonzero(sample == high) > 1
     if high <= MOST_CYCLES and (has_non_detects or (cycles and last_cycle)):

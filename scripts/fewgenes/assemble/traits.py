@@ -1,4 +1,4 @@
-"""Labels, test set, groups and batches, from what the files say of each sample."""
+"""The labels and the test set, from what the files say of each sample."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
-from fewgenes.phrases import as_yaml, clean, counted, listing, tally
+from fewgenes.phrases import as_yaml, clean, listing, tally
 from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.limits import enforce
@@ -29,16 +29,20 @@ def known(cells: list[str]) -> list[str]:
     return ["" if cell in words.MISSING else cell for cell in cells]
 
 
-def choose_label(traits: Texts, spec: Source) -> str:
-    """The only column that could hold classes."""
+def choose_label(traits: Texts, spec: Source, classes: Collection[str] = ()) -> str:
+    """The only column that holds some of these classes, or else the only one that could hold any."""
+    holding = [name for name, cells in traits.items() if any(spec.classes.get(c, c) in classes for c in set(cells))]
+    if len(holding) == 1:
+        return holding[0]
     taken = {name.casefold() for name in (*spec.traits, *spec.ignore)}
     free = {name: Counter(filter(None, known(cells))) for name, cells in traits.items() if name.casefold() not in taken}
     candidates = {
         name: counts
         for name, counts in free.items()
-        if 0 < len(counts) < counts.total() * 2 / 3 and not is_continuous(counts) and not _is_split(counts)
+        if 0 < len(counts) < counts.total() * 2 / 3 and not is_continuous(counts) and not is_split(counts)
     }
     candidates = {name: counts for name, counts in candidates.items() if len(counts) > 1} or candidates
+    candidates = {name: it for name, it in candidates.items() if not words.PATIENT(name) or len(it) < 4} or candidates
     if len(candidates) == 1:
         return next(iter(candidates))
     if candidates:
@@ -50,12 +54,6 @@ def choose_label(traits: Texts, spec: Source) -> str:
         "No labels were found. Give a sample sheet or CLS file as `samples`, or name their column with "
         "`label`." + f" The columns are: {listing(traits, 30)}." * bool(traits)
     )
-
-
-def column_of(classes: Collection[str], traits: Texts, spec: Source) -> str:
-    """The only column that holds these classes, or else the only one that could hold any."""
-    holding = [name for name, cells in traits.items() if any(spec.classes.get(c, c) in classes for c in cells)]
-    return holding[0] if len(holding) == 1 else choose_label(traits, spec)
 
 
 def is_continuous(counts: Counter[str]) -> bool:
@@ -99,7 +97,7 @@ def rename_classes(labels: list[str], spec: Source, found: Findings, strict: boo
     return renamed
 
 
-def _is_split(counts: Counter[str]) -> bool:
+def is_split(counts: Counter[str]) -> bool:
     return any(map(words.TRAINING, counts)) and all(words.TRAINING(v) or words.TEST(v) for v in counts)
 
 
@@ -115,43 +113,8 @@ def find_test(traits: Texts, spec: Source, labelled: list[bool]) -> list[bool]:
     return [bool(words.TEST(cell)) for cell in cells]
 
 
-def find_groups(traits: Texts, samples: list[str], spec: Source, found: Findings) -> list[str]:
-    """Each sample's patient. A sample whose patient is not known is a group of its own."""
-    groups = known(find_trait(traits, "group", spec.group)) if spec.group else samples
-    if spec.group_pattern:
-        try:
-            pattern = re.compile(spec.group_pattern)
-        except re.error as error:
-            raise InputError(f"`group_pattern` is not a regular expression: {error}.") from error
-        matches = [pattern.search(group) for group in groups]
-        if not any(matches):
-            raise InputError(f"`group_pattern` matches none of {listing(filter(None, groups), 4)}.")
-        if whole := [group for group, match in zip(groups, matches, strict=True) if group and not match]:
-            found.warn(
-                "group_unmatched", f"`group_pattern` does not match these, which are kept whole: {listing(whole)}."
-            )
-        part = min(pattern.groups, 1)
-        groups = [match[part] if match else group for group, match in zip(groups, matches, strict=True)]
-    if alone := [sample for sample, group in zip(samples, groups, strict=True) if not group]:
-        found.warn(
-            "no_group", f"{counted(len(alone), 'sample')} without a group, each taken as its own: {listing(alone)}."
-        )
-    names = set(groups)
-    return [group or sample + " alone" * (sample in names) for sample, group in zip(samples, groups, strict=True)]
-
-
-def suggest_keys(traits: Texts, spec: Source, found: Findings) -> None:
-    """Point out columns that look as if the config should name them."""
+def suggest_split(traits: Texts, found: Findings) -> None:
     for name, cells in traits.items():
-        counts = Counter(filter(None, known(cells)))
-        if not spec.split and len(counts) > 1 and _is_split(counts):
-            found.note(
-                "split_unused",
-                f"All samples are used for training. To hold out a test set, set `split: {as_yaml(name)}`.",
-            )
-        if not (spec.group or spec.group_pattern) and words.PATIENT(name) and 1 < len(counts) < counts.total():
-            found.alert(
-                "patients_ungrouped",
-                f"Several samples share one {name}, and would be both trained and tested on, which flatters "
-                f"the accuracy. Set `group: {as_yaml(name)}`.",
-            )
+        if len(counts := Counter(filter(None, known(cells)))) > 1 and is_split(counts):
+            text = f"All samples are used for training. To hold out a test set, set `split: {as_yaml(name)}`."
+            found.note("split_unused", text)

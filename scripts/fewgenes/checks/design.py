@@ -7,14 +7,21 @@ import numpy as np
 from fewgenes.checks.values import spread_genes
 from fewgenes.cohort import Cohort
 from fewgenes.findings import Findings
-from fewgenes.logarithms import class_means, known_logs
-from fewgenes.phrases import as_yaml, listing, tally
+from fewgenes.logarithms import MANY_GENES, class_means, known_logs
+from fewgenes.phrases import as_yaml, counted, listing, tally
 from fewgenes.settings.dataset import Source
+from fewgenes.strata import balanced_weights, inseparable_classes
 
 MIN_GROUPS = 3
 """An outer fold holds out one, an inner fold another, and one must be left to learn from."""
-STRONG_ASSOCIATION = 0.6
-DEPTH_RATIO = 2
+
+
+def check_design(cohort: Cohort, spec: Source, folds: int, found: Findings) -> None:
+    check_class_sizes(cohort, spec, folds, found)
+    if len((training := cohort.training).classes) > 1:
+        check_batches(training, found)
+        for _, part in training.by_scale():
+            check_loading(part, found)
 
 
 def check_class_sizes(cohort: Cohort, spec: Source, folds: int, found: Findings) -> None:
@@ -53,71 +60,38 @@ def batch_table(cohort: Cohort) -> dict[str, dict[str, int]] | None:
 
 def check_batches(cohort: Cohort, found: Findings) -> None:
     """Among the training samples, since it is there that a batch would be learnt."""
-    train = ~cohort.is_test & (cohort.batches != "")
-    classes, rows = np.unique(cohort.labels[train], return_inverse=True)
-    batches, columns = np.unique(cohort.batches[train], return_inverse=True)
-    if min(len(classes), len(batches)) < 2:
-        return
-    counts = np.zeros((len(classes), len(batches)))
-    np.add.at(counts, (rows, columns), 1)
-    apart = ~((counts > 0) & (counts < counts.sum(axis=0))).any(axis=1)
-    if apart.any():
+    if len(apart := inseparable_classes(cohort.y, cohort.batches, cohort.groups)):
         found.alert(
             "batch_confounded",
-            "Class and batch are confounded, and cannot be separated: no batch holds both "
-            f"{listing(classes[apart])} and another class. A panel may tell batches apart, not tumours.",
+            "Class and batch are confounded, and cannot be separated: too few patients of "
+            f"{listing(cohort.classes[apart])} share a batch with the other classes. A panel may tell batches apart, "
+            "not tumours. Measure some samples of each class together, or set `batch: none` if these are no batches.",
         )
-    elif (association := _cramers_v(counts)) > STRONG_ASSOCIATION:
-        found.alert(
-            "batch_associated",
-            f"Class and batch are largely confounded (Cramér's V {association:.2f}), and cannot be fully "
-            "separated. Part of the accuracy may come from the batch.",
-        )
-
-
-def _cramers_v(counts: np.ndarray) -> float:
-    """Less what chance alone gives, which with many small batches is much."""
-    total, (rows, columns) = counts.sum(), counts.shape
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / total
-    excess = ((counts - expected) ** 2 / expected).sum() / total - (rows - 1) * (columns - 1) / (total - 1)
-    return float(np.sqrt(max(excess, 0) / (min(rows, columns) - 1)))
-
-
-def check_depth(cohort: Cohort, found: Findings) -> None:
-    """Alert if the samples' totals set two classes well apart."""
-    # Estimated counts can pass for linear values, but they have zeros, and arrays do not.
-    zeros = np.mean(cohort.values[0] == 0) > 0.02
-    if not (cohort.scale == "counts" or (cohort.scale == "linear" and zeros)):
-        return
-    if len(cohort.genes) < 50 or len(cohort.classes) < 2:
-        return
-    totals = np.array([np.nansum(row) for row in cohort.values])
-    quartiles = {name: np.percentile(totals[cohort.labels == name], [25, 50, 75]) for name in cohort.classes}
-    shallow, *_, deep = sorted(quartiles, key=lambda name: quartiles[name][1])
-    low, high = quartiles[shallow], quartiles[deep]
-    if high[1] >= DEPTH_RATIO * low[1] > 0 and high[0] > low[2]:
-        risk = (
-            "Counts are normalised for depth, but weak genes still drop out of shallow samples."
-            if cohort.scale == "counts"
-            else "If these are estimated counts, set `scale: counts` to normalise for depth."
-        )
-        found.alert(
-            "depth_confounded",
-            f"Class is confounded with sequencing depth: the median total is {high[1] / low[1]:.1f} times "
-            f"as high in {deep} as in {shallow}. {risk}",
+    elif (lone := balanced_weights(cohort.y, cohort.batches) == 0).any():
+        found.warn(
+            "one_class_batches",
+            f"{counted(int(lone.sum()), 'sample')} are in batches of one class, and count towards no accuracy: "
+            f"{listing(name or 'no batch' for name in np.unique(cohort.batches[lone]))}.",
         )
 
 
 def check_loading(cohort: Cohort, found: Findings) -> None:
-    """Alert if two classes differ in all genes alike, which a model that allows for loading cannot see."""
+    """Say if two classes differ in all genes alike, since that is taken for depth or loading."""
     values = spread_genes(cohort.values, 500)
-    if any(finding.code == "depth_confounded" for finding in found) or min(values.shape[1], len(cohort.classes)) < 2:
+    if min(values.shape[1], len(cohort.classes)) < 2:
         return
     logs = known_logs(values, cohort.scale)
     means = class_means(logs, cohort.y)
     low, high = np.median(means, axis=1).argsort()[[0, -1]]
     gaps, noise = means[high] - means[low], np.nanmedian(abs(logs - means[cohort.y]))
-    if np.quantile(gaps, 0.05) > max(2 * noise, np.median(gaps) / 2):
+    if len(cohort.genes) >= MANY_GENES:
+        if np.median(gaps) > np.log2(1.5) and np.quantile(gaps, 0.1) > 0:
+            found.warn(
+                "depth_differs",
+                f"Nearly all genes are about {2 ** np.median(gaps):.1f} times as high in {cohort.classes[high]} as in "
+                f"{cohort.classes[low]}. That was taken for sequencing depth or loading, and no method may use it.",
+            )
+    elif np.quantile(gaps, 0.05) > max(2 * noise, np.median(gaps) / 2):
         found.alert(
             "loading_confounded",
             f"All genes are about {2 ** np.median(gaps):.1f} times as high in {cohort.classes[high]} as in "

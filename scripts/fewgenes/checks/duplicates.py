@@ -6,13 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from fewgenes.checks.values import spread_genes
-from fewgenes.cohort import Cohort
+from fewgenes.cohort import Cohort, Table
 from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
+from fewgenes.strata import codes
 
-NEAR_CORRELATION = 0.8
-NEAR_RATIO = 0.25
-"""Replicates are this much closer to each other, in 1 - correlation, than to their fifth neighbour."""
+NEAR_CORRELATION = 0.7
+GAP = 1 / 3
+"""Replicates are this much closer to each other, in 1 - correlation, than to the next sample."""
+LARGEST_SHARE = 0.4
+"""A tight cluster that holds more of a class or a batch than this is that class or batch, and no patient."""
 
 
 def exact_duplicates(values: np.ndarray) -> list[list[int]]:
@@ -27,33 +30,37 @@ def exact_duplicates(values: np.ndarray) -> list[list[int]]:
     return [rows for rows in copies.values() if len(rows) > 1]
 
 
-def near_duplicates(cohort: Cohort) -> list[tuple[int, int]]:
-    """Pairs of a sample and its nearest neighbour, where that is far nearer than the next ones are."""
-    profiles = _profiles(cohort)
-    count = len(profiles)
-    if count < 6 or profiles.shape[1] < 30:
+def near_duplicates(cohort: Cohort) -> list[list[int]]:
+    """Each sample with its nearest neighbours, however many, where those are far nearer than the next one is."""
+    profiles, sets = _profiles(cohort), []
+    if len(profiles) < 6 or profiles.shape[1] < 30:
         return []
-    pairs, rank = set(), min(5, (count - 1) // 2)
-    for start in range(0, count, 500):
+    peers = np.minimum(*(np.bincount(codes(it))[codes(it)] for it in (cohort.labels, cohort.batches)))
+    for start in range(0, len(profiles), 500):
         similar = profiles[start : start + 500] @ profiles.T
         np.fill_diagonal(similar[:, start:], -1)
         for row in np.flatnonzero(similar.max(axis=1) > NEAR_CORRELATION).tolist():
-            nearest, farther = int(similar[row].argmax()), np.partition(similar[row], -rank)[-rank]
-            if 1 - similar[row, nearest] <= NEAR_RATIO * (1 - farther):
-                pairs.add((min(start + row, nearest), max(start + row, nearest)))
-    return sorted(pairs)
+            most = max(int(LARGEST_SHARE * peers[start + row]) - 1, 1 + (peers[start + row] > 4))
+            nearest = np.argsort(-similar[row])[: most + 1]
+            distances = (1 - similar[row, nearest]).clip(1e-4)
+            gaps = (distances[:-1] <= GAP * distances[1:]) & (distances[:-1] < 1 - NEAR_CORRELATION)
+            if gaps.any():
+                sets.append([start + row, *nearest[: np.flatnonzero(gaps)[-1] + 1].tolist()])
+    return sets
 
 
 def _profiles(cohort: Cohort) -> np.ndarray:
     """Unit vectors of log expression, centred by gene and by sample, over up to 1000 well-expressed genes."""
-    values = spread_genes(cohort.values, 2000)
-    present = ~np.isnan(values)
-    values = np.where(present, values, np.float32(0))
-    if cohort.scale in ("linear", "counts"):
-        # Weak signals are mostly noise, which would hide a replicate.
-        strong = np.argsort(-values.mean(axis=0), kind="stable")[: max(50, values.shape[1] // 2)]
-        values, present = values.take(strong, axis=1).clip(0), present.take(strong, axis=1)
-        values = np.log(values / values.mean(axis=1, keepdims=True).clip(1e-12) + 0.02)
+    some = cohort.take_genes(spread_genes(np.arange(len(cohort.genes))[None], 2000)[0])
+    values, present = np.nan_to_num(some.values), ~np.isnan(some.values)
+    for rows, part in some.by_scale():
+        if part.scale in ("linear", "counts"):
+            linear = values[rows].clip(0)
+            values[rows] = np.log(linear / linear.mean(axis=1, keepdims=True).clip(1e-12) + 0.02)
+    if some.scale in ("linear", "counts"):  # Weak signals are mostly noise, which would hide a replicate.
+        strong = np.argsort(-np.nansum(some.values, axis=0), kind="stable")[: max(50, values.shape[1] // 2)]
+        values, present = values.take(strong, axis=1), present.take(strong, axis=1)
+    values = values - (values * present).sum(1, keepdims=True) / present.sum(1, keepdims=True, dtype=np.float32).clip(1)
     values = (values - (values * present).sum(axis=0) / present.sum(axis=0, dtype=np.float32).clip(1)) * present
     spread = values.std(axis=0)
     varied = np.argsort(-spread, kind="stable")[: min(1000, np.count_nonzero(spread > 1e-5))]
@@ -62,30 +69,36 @@ def _profiles(cohort: Cohort) -> np.ndarray:
     return values / np.linalg.norm(values, axis=1, keepdims=True).clip(1e-12)
 
 
+def _joined(cohort: Cohort, sets: list[list[int]]) -> Cohort:
+    groups = cohort.groups.copy()
+    for rows in sets:
+        if len(set(groups[rows])) > 1:
+            groups[np.isin(groups, groups[rows])] = groups[min(rows)]
+    return cohort.with_samples(group=groups)
+
+
 def group_duplicates(cohort: Cohort, found: Findings) -> Cohort:
     """Give exact duplicates one group."""
-    groups = cohort.groups.copy()
-    copies = exact_duplicates(cohort.values)
-    for rows in copies:
-        groups[np.isin(groups, groups[rows])] = groups[rows[0]]
-    if copies:
+    if copies := exact_duplicates(cohort.values):
         sets = listing(" = ".join(cohort.samples[rows]) for rows in copies)
         found.warn("exact_duplicates", f"Exact duplicates, each set of which counts as one group: {sets}.")
     if torn := [rows for rows in copies if len(set(cohort.labels[rows]) - {""}) > 1]:
         sets = listing(" = ".join(cohort.samples[rows]) for rows in torn)
         found.alert("conflicting_labels", f"Identical samples have different labels, so some label is wrong: {sets}.")
-    return cohort.with_samples(group=groups)
+    return _joined(cohort, copies)
 
 
-def check_replicates(cohort: Cohort, found: Findings) -> None:
-    pairs = [pair for pair in near_duplicates(cohort) if cohort.groups[pair[0]] != cohort.groups[pair[1]]]
-    if pairs:
-        found.alert(
-            "near_duplicates",
-            f"Near-duplicates: {listing(' ~ '.join(cohort.samples[list(pair)]) for pair in pairs)}. If they "
-            "are replicates of one patient, the accuracy is too high. Name the patients with `group` or "
-            "`group_pattern`.",
+def group_replicates(cohort: Cohort, found: Findings) -> Cohort:
+    """Give near-identical samples one group."""
+    joined = _joined(cohort, near_duplicates(cohort))
+    if changed := list(dict.fromkeys(joined.groups[joined.groups != cohort.groups])):
+        sets = listing((" ~ ".join(joined.samples[joined.groups == group][:6]) for group in changed), 5)
+        found.warn(
+            "replicates",
+            f"Near-identical samples were taken for one patient, and no fold divides them: {sets}. If they are from "
+            "different patients, set `group: none`.",
         )
+    return joined
 
 
 def drop_seen_tests(cohort: Cohort, found: Findings) -> Cohort:
@@ -102,12 +115,25 @@ def drop_seen_tests(cohort: Cohort, found: Findings) -> Cohort:
     return cohort.take(~seen)
 
 
+def patient_keys(cohort: Cohort) -> np.ndarray:
+    """Patient ids that mean the same in any cohort, or ''. Small numbers do not: every hospital has a patient 1."""
+    return np.array(
+        [name.casefold() * (not name.isdigit() or len(name) > 4) for name in cohort.sample_table["patient"]], str
+    )
+
+
 def seen_before(new: Cohort, training: Cohort) -> np.ndarray:
-    """Which new samples are training samples again, even if rounded or rescaled."""
-    places = training.gene_table.find(new.genes)
+    """Which new samples are from a training patient, or are training samples again, even if rounded or rescaled."""
+    patients = patient_keys(new)
+    seen, places = (patients != "") & np.isin(patients, patient_keys(training)), training.gene_table.find(new.genes)
     shared = spread_genes(np.flatnonzero(places >= 0)[None], 2000)[0]
-    values = np.r_[new.values[:, shared], training.values[:, places[shared]]]
-    both, seen = replace(training, values=values), np.zeros(len(new.samples), bool)
-    for rows in [*exact_duplicates(values), *near_duplicates(both)] if len(shared) >= 5 else []:
+    if len(shared) < 5:
+        return seen
+    parts = [new.take_genes(shared), training.take_genes(places[shared])]
+    scales = [np.where(it.sample_table["scale"] != "", it.sample_table["scale"], it.scale) for it in parts]
+    samples = Table({key: np.concatenate([it.sample_table[key] for it in parts]) for key in ("id", "label", "batch")})
+    samples = samples.having(scale=np.concatenate(scales), batch=np.repeat(["new", "training"], list(map(len, scales))))
+    both = replace(parts[1], values=np.concatenate([it.values for it in parts]), sample_table=samples)
+    for rows in [*exact_duplicates(both.values), *near_duplicates(both)]:
         seen[[row for row in rows if row < len(seen) <= max(rows)]] = True
     return seen

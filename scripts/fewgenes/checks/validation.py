@@ -1,19 +1,53 @@
 """Whether a validation cohort fits the training samples."""
 
+from collections.abc import Iterable
+
+import numpy as np
+
 from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.gene_ids import under_ids
+from fewgenes.phrases import counted, listing
+
+GENOME_WIDE = 2000
+"""Fewer genes than this are an assay, whose genes may have been picked from these very samples."""
 
 
-def check_against(cohort: Cohort, training: Cohort, name: str) -> None:
-    """Refuse a validation cohort that could never be scored, before any long step."""
+def fit_to_training(cohort: Cohort, training: Cohort, name: str, found: Findings) -> Cohort:
+    """Under the training samples' gene ids. One that could never be scored is refused, before any long step."""
     if unknown := sorted(set(cohort.classes.tolist()) - set(training.classes.tolist())):
         raise InputError(
             f"Validation cohort `{name}` has classes that the training samples lack: {unknown}. They have "
             f"{training.classes.tolist()}. Under `validation: {name}`, rename each with "
             "`classes: {old name: new name}`, or drop it with `classes: {old name: null}`."
         )
-    if not set(cohort.genes) & set(training.genes):
+    matched = under_ids(training.gene_table, cohort, found)
+    if len(matched.genes) < max(1, min(len(cohort.genes), len(training.genes)) / 20):
         raise InputError(
-            f"Validation cohort `{name}` shares no gene id with the training samples: it has ids such as "
-            f"{cohort.genes[:3].tolist()}, and they have {training.genes[:3].tolist()}."
+            f"Validation cohort `{name}` shares {counted(len(matched.genes), 'gene')} with the training samples. It "
+            f"has ids such as {listing(cohort.genes[:3])}, and they have {listing(training.genes[:3])}. Probes need an "
+            "`annotation` that gives their symbols."
         )
+    return matched
+
+
+def shared_genes(cohort: Cohort, validation: Iterable[tuple[str, np.ndarray]], found: Findings) -> Cohort:
+    """Without the genes that a genome-wide validation cohort lacks, so that it can be scored. Only its ids are read."""
+    keep = np.ones(len(cohort.genes), bool)
+    for name, genes in validation:
+        has = np.isin(cohort.genes, genes)
+        if len(genes) >= min(GENOME_WIDE, len(has) / 2) and not has.all():
+            keep &= has
+            text = f"Validation cohort {name} lacks {counted(int((~has).sum()), 'gene')}, so no method may use those."
+            found.note("narrowed", text)
+        elif not has.all():
+            found.warn(
+                "small_assay",
+                f"Validation cohort {name} has only {counted(len(genes), 'gene')}, and can be scored only if the panel "
+                "is among them. The search is not narrowed to them, since they may have been picked from these "
+                "samples. If they were not, list them as `candidates`.",
+            )
+    if not keep.any():
+        raise InputError("No gene is in all of the validation cohorts.")
+    return cohort if keep.all() else cohort.take_genes(np.flatnonzero(keep))

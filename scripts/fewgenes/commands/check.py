@@ -39,7 +39,7 @@ def dataset_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"fewgenes {command}", description=description)
     parser.add_argument("expression", help="the expression matrix")
     parser.add_argument("samples", nargs="?", help="a sample sheet or CLS file, unless the matrix has the labels")
-    add_flags(parser, *(key for key in Source.model_fields if key not in ("expression", "samples")))
+    add_flags(parser, *(key for key in Source.model_fields if key not in ("expression", "study", "samples")))
     return parser
 
 
@@ -51,7 +51,7 @@ def given_keys(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def report(spec: dict[str, Any], as_json: bool = False) -> Check:
     """Print what was read, and then raise the problems, if any."""
-    check = inspect(Source(**spec))[1]
+    check = inspect({"": Source(**spec)})[1]
     if text := json.dumps(check.as_dict(), indent=1) if as_json else check.as_text():
         print(text, flush=True)
     try:

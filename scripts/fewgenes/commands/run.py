@@ -5,11 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-
-def workflow_root() -> Path:
-    """The folder that holds the Snakefile: inside an installed package, or else the checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / "bundle" if (package / "bundle").is_dir() else package.parents[1]
+from fewgenes.bundled import workflow_root
 
 
 def _keep_caches_writable() -> None:

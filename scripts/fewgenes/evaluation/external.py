@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fewgenes.checks.duplicates import seen_before
@@ -28,16 +29,18 @@ def score_unseen(
             findings=[Finding("not_called", "alert", str(refusal))],
             metrics=None,
         )
-    predictions.flags["duplicate"] = seen_before(cohort, training)
+    predictions.flags["duplicate"] = seen_before(cohort, training) | (
+        cohort.is_test & np.isin(cohort.groups, training.groups)
+    )
     table = predictions.table()
     table.insert(1, "label", cohort.labels)
     scored = table[~predictions.flags["duplicate"] & (cohort.labels != "")]
-    groups = pd.Series(cohort.groups, cohort.samples)
-    metrics = HeldOut.from_table(scored, model.classes, groups).metrics() if len(scored) else None
+    held_out, findings = HeldOut.of(scored, model.classes, cohort) if len(scored) else None, predictions.findings()
+    if held_out and not held_out.weights.any():
+        findings.alert("batch_confounded", "No batch holds two classes, so these samples cannot be scored.")
+    metrics = held_out.metrics() if held_out and held_out.weights.any() else None
     withheld = int((predictions.calls == "").sum())
-    return table, Unseen(
-        called=len(table) - withheld, withheld=withheld, findings=predictions.findings(), metrics=metrics
-    )
+    return table, Unseen(called=len(table) - withheld, withheld=withheld, findings=findings, metrics=metrics)
 
 
 def score_external(

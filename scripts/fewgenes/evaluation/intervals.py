@@ -5,9 +5,10 @@ between cohorts than a binomial does. benchmarks/interval_coverage.py measures w
 """
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from fewgenes.evaluation.scores import Interval
+from fewgenes.strata import balanced_weights
 
 Z = float(ndtri(0.975))
 LEAST_INFLATION = 1.5
@@ -19,11 +20,6 @@ def wilson(p: float, n: float) -> Interval:
     pull = Z**2 / n
     centre, half = (p + pull / 2) / (1 + pull), (pull * p * (1 - p) + pull**2 / 4) ** 0.5 / (1 + pull)
     return Interval(p, min(max(centre - half, 0.0), p), max(min(centre + half, 1.0), p))
-
-
-def _weights(y: np.ndarray, balanced: bool) -> np.ndarray:
-    weights = 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
-    return weights / weights.sum()
 
 
 def _patients(weights: np.ndarray, groups: np.ndarray | None) -> float:
@@ -48,14 +44,21 @@ def _training_variance(values: np.ndarray, weights: np.ndarray) -> float:
 
 
 def interval(
-    values: np.ndarray, y: np.ndarray, groups: np.ndarray | None, balanced: bool, folds: int | None = 5
+    values: np.ndarray,
+    y: np.ndarray,
+    groups: np.ndarray | None,
+    balanced: bool,
+    folds: int | None = 5,
+    weights: np.ndarray | None = None,
 ) -> Interval:
     """Wilson's interval for the mean of `values` (repeats x samples, in [0, 1]), at an effective sample size.
 
-    `balanced` gives every class in `y` the same weight. `folds` is None for one fixed model scored on new
-    samples. Otherwise the variance is inflated, the more so the more the repeats disagree.
+    `balanced` gives every class in `y` the same weight, as `weights` then must. `folds` is None for one fixed
+    model on new samples. Otherwise the variance is inflated, the more so the more the repeats disagree.
     """
-    weights = _weights(y, balanced)
+    if weights is None:
+        weights = balanced_weights(y) if balanced else np.ones(len(y))
+    weights = weights / weights.sum()
     p, n = _mean(values, weights), _patients(weights, groups)
     if balanced:
         # Each class brings its own binomial variance. Laplace's rule keeps that of a faultless class above 0.
@@ -69,7 +72,12 @@ def interval(
 
 
 def paired_difference(
-    a: np.ndarray, b: np.ndarray, y: np.ndarray, groups: np.ndarray | None, folds: int | None = 5
+    a: np.ndarray,
+    b: np.ndarray,
+    y: np.ndarray,
+    groups: np.ndarray | None,
+    folds: int | None = 5,
+    weights: np.ndarray | None = None,
 ) -> Interval:
     """The balanced accuracy of `a` less that of `b`, on the same folds, with a Wald interval.
 
@@ -77,7 +85,7 @@ def paired_difference(
     so that methods that always agree are not declared equal. The luck of the cohort cancels between methods
     that are equally unstable, and the rest is added. One repeat cannot show that, so gets a flat allowance.
     """
-    weights = _weights(y, balanced=True)
+    weights = balanced_weights(y) if weights is None else weights
     differences = np.subtract(a, b, dtype=float)
     estimate, n = _mean(differences, weights), _patients(weights, groups)
     deviations = differences - _class_totals(differences, y) / np.bincount(y)[y]
@@ -89,3 +97,12 @@ def paired_difference(
         variance += MOST_INFLATION * luck**2
     half = Z * float(variance / n) ** 0.5
     return Interval(estimate, max(estimate - half, -1.0), min(estimate + half, 1.0))
+
+
+def over_sites(by_site: list[Interval]) -> Interval:
+    """Student's interval for the mean over sites. They vary at least as much as their own intervals allow."""
+    estimates = np.array([site.estimate for site in by_site])
+    within = np.mean([((site.high - site.low) / 2 / Z) ** 2 for site in by_site])
+    mean, count = float(estimates.mean().round(12)), len(by_site)
+    half = stdtrit(count - 1, 0.975) * (max(estimates.var(ddof=1), within) / count) ** 0.5 if count > 1 else 1
+    return Interval(mean, float(max(mean - half, 0)), float(min(mean + half, 1)))

@@ -1,19 +1,22 @@
 """Figures of merit from held-out predictions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from fewgenes.cohort import Cohort
 from fewgenes.evaluation.intervals import interval
 from fewgenes.evaluation.scores import ClassMetrics, Interval, Metrics
 from fewgenes.model.predictor import probability_columns
+from fewgenes.strata import balanced_weights, chance, codes
 
 
-def balanced_accuracy(labels: np.ndarray, calls: np.ndarray) -> float:
-    """The mean over classes of the share of that class called rightly."""
-    return float(np.mean([(calls[labels == name] == name).mean() for name in np.unique(labels)]))
+def balanced_accuracy(labels: np.ndarray, calls: np.ndarray, batches: np.ndarray | None = None) -> float:
+    """The mean over classes of the share of that class called rightly, within each batch."""
+    return float(((calls == labels) @ balanced_weights(codes(labels), batches)).round(12))
 
 
 def permutation_p(observed: float, null: np.ndarray) -> float:
@@ -21,11 +24,14 @@ def permutation_p(observed: float, null: np.ndarray) -> float:
     return float((1 + (null >= observed - 1e-7).sum()) / (1 + len(null)))
 
 
-def area_under_roc(scores: np.ndarray, positive: np.ndarray) -> float:
-    """The chance that a positive sample outscores a negative one, with ties as a half."""
-    negatives = np.sort(scores[~positive])
-    below = np.searchsorted(negatives, scores[positive], "left") + np.searchsorted(negatives, scores[positive], "right")
-    return float(below.mean() / 2 / len(negatives))
+def area_under_roc(scores: np.ndarray, positive: np.ndarray, strata: np.ndarray) -> float | None:
+    """The chance that a positive sample outscores a negative one of its stratum, with ties as a half."""
+    wins = pairs = 0.0
+    for stratum in np.unique(strata):
+        own, negatives = scores[(strata == stratum) & positive], np.sort(scores[(strata == stratum) & ~positive])
+        wins += (np.searchsorted(negatives, own, "left") + np.searchsorted(negatives, own, "right")).sum() / 2
+        pairs += len(own) * len(negatives)
+    return float(wins / pairs) if pairs else None
 
 
 def stability_index(times_chosen: np.ndarray, fits: int, genes: int) -> float | None:
@@ -38,71 +44,108 @@ def stability_index(times_chosen: np.ndarray, fits: int, genes: int) -> float | 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Each sample's held-out call and probabilities in each repeat. Classes are codes into `classes`."""
+    """Each sample's held-out call and probabilities in each repeat. Classes are codes into `classes`.
+
+    Every figure but the counts is taken within batches, so a batch of one class counts towards none.
+    """
 
     classes: np.ndarray
     y: np.ndarray
     groups: np.ndarray
+    batches: np.ndarray
     calls: np.ndarray
     """Repeats x samples. A withheld call is -1."""
     probabilities: np.ndarray
     """Repeats x samples x classes."""
-    folds: int | None
-    """None for one fixed model, whose training does not vary."""
+    fold_of: np.ndarray | None
+    """Repeats x samples, or None for one fixed model, whose training does not vary."""
 
     @classmethod
-    def from_table(cls, predictions: pd.DataFrame, classes: np.ndarray, groups: pd.Series) -> Self:
-        """`groups` is indexed by sample. A table without `repeat` and `fold` is one fixed model's."""
+    def of(cls, predictions: pd.DataFrame, classes: np.ndarray, cohort: Cohort) -> Self:
+        """A table without `repeat` and `fold` is one fixed model's."""
         table = predictions.sort_values([key for key in ("repeat", "sample") if key in predictions])
-        n = table["sample"].nunique()
-        code = pd.Index(classes).get_indexer
+        n, code = table["sample"].nunique(), pd.Index(classes).get_indexer
+        rows = cohort.sample_table.find(table["sample"][:n].to_numpy())
         probabilities = table[probability_columns(classes)].to_numpy(dtype=float).reshape(-1, n, len(classes))
         return cls(
             classes=classes,
             y=code(table["label"][:n]),
-            groups=groups[table["sample"][:n]].to_numpy(dtype=str),
+            groups=cohort.groups[rows],
+            batches=cohort.batches[rows],
             calls=code(table["prediction"]).reshape(-1, n),
             probabilities=np.nan_to_num(probabilities, nan=1 / len(classes)),
-            folds=int(table["fold"].max()) if "fold" in table else None,
+            fold_of=table["fold"].to_numpy().reshape(-1, n) if "fold" in table else None,
         )
+
+    @property
+    def folds(self) -> int | None:
+        return None if self.fold_of is None else int(self.fold_of.max())
 
     @property
     def correct(self) -> np.ndarray:
         return (self.calls == self.y).astype(float)
 
-    def _share(self, values: np.ndarray, rows: np.ndarray) -> Interval | None:
-        y = np.unique(self.y[rows], return_inverse=True)[1]
-        return interval(values[:, rows], y, self.groups[rows], False, self.folds) if len(y) else None
+    @cached_property
+    def weights(self) -> np.ndarray:
+        return balanced_weights(self.y, self.batches)
+
+    @cached_property
+    def natural_weights(self) -> np.ndarray:
+        """The same within each class, but each class keeps its share of the samples."""
+        return self.weights * (np.bincount(self.y) / np.bincount(self.y, self.weights).clip(1e-12))[self.y]
+
+    @property
+    def chance(self) -> float:
+        return chance(self.y, self.batches)
+
+    def balanced(self, values: np.ndarray) -> Interval:
+        """Where no batch holds two classes, the samples say nothing: the interval is all of 0 to 1."""
+        if not self.weights.any():
+            return Interval(self.chance, 0.0, 1.0)
+        return interval(values, self.y, self.groups, True, self.folds, self.weights)
+
+    def share(self, values: np.ndarray, rows: np.ndarray) -> Interval | None:
+        weights = self.natural_weights[rows]
+        return (
+            interval(values[:, rows], self.y[rows], self.groups[rows], False, self.folds, weights)
+            if weights.any()
+            else None
+        )
 
     def _count(self, marked: np.ndarray) -> float:
         count = float(marked.sum() / len(self.calls))
         return int(count) if count.is_integer() else count
 
-    def _auc(self, k: int) -> float | None:
-        if not 0 < (self.y == k).sum() < len(self.y):
-            return None
-        return float(np.mean([area_under_roc(repeat[:, k], self.y == k) for repeat in self.probabilities]))
+    def auc(self, k: int) -> float | None:
+        """Within each fold if that is possible, since the scores of different models cannot be compared."""
+        batch, positive = codes(self.batches), self.y == k
+        for strata in (batch * len(batch) + (0 if self.fold_of is None else self.fold_of), batch):
+            pairs = zip(self.probabilities[:, :, k], np.broadcast_to(strata, self.calls.shape), strict=True)
+            if None not in (areas := [area_under_roc(scores, positive, own) for scores, own in pairs]):
+                return float(np.array(areas).mean())
+        return None
 
     def metrics(self) -> Metrics:
-        codes = range(len(self.classes))
+        classes, everyone = range(len(self.classes)), np.ones(len(self.y), bool)
         by_class = {
             str(self.classes[k]): ClassMetrics(
                 samples=(self.y == k).sum(),
-                sensitivity=self._share(self.correct, self.y == k),
-                specificity=self._share(((self.calls != k) & (self.calls >= 0)).astype(float), self.y != k),
-                auc=self._auc(k),
+                sensitivity=self.share(self.correct, self.y == k),
+                specificity=self.share(((self.calls != k) & (self.calls >= 0)).astype(float), self.y != k),
+                auc=self.auc(k),
             )
-            for k in codes
+            for k in classes
         }
         aucs = [entry.auc for entry in by_class.values() if entry.auc is not None]
+        losses = ((self.probabilities - np.eye(len(classes))[self.y]) ** 2).sum(2).mean(0)
         return Metrics(
             samples=len(self.y),
             correct=self._count(self.correct),
             withheld=self._count(self.calls < 0),
-            balanced_accuracy=interval(self.correct, self.y, self.groups, True, self.folds),
-            accuracy=interval(self.correct, self.y, self.groups, False, self.folds),
+            balanced_accuracy=self.balanced(self.correct),
+            accuracy=self.share(self.correct, everyone) or self.balanced(self.correct),
             auc=float(np.mean(aucs)) if aucs else None,
-            brier=((self.probabilities - np.eye(len(codes))[self.y]) ** 2).sum(2).mean(),
+            brier=np.average(losses, weights=self.natural_weights) if self.weights.any() else None,
             classes=by_class,
-            confusion=[[(self.calls[:, self.y == k] == c).sum() / len(self.calls) for c in codes] for k in codes],
+            confusion=[[self._count(self.calls[:, self.y == k] == c) for c in classes] for k in classes],
         )

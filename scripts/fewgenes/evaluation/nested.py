@@ -44,21 +44,24 @@ class Evaluation:
     """For a method that fits a panel of each size: whether each size calls each held-out sample rightly."""
 
 
+def held_out_calls(model: Predictor, test: Cohort, classes: np.ndarray) -> pd.DataFrame:
+    """A class that the model's training samples lacked has a probability of 0."""
+    columns = ["sample", "label", "prediction", *probability_columns(classes), "flags"]
+    return model.predict(test).table().assign(label=test.labels).reindex(columns=columns, fill_value=0.0)
+
+
 def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int, by_size: bool = False) -> Evaluation:
     tables: tuple[list[pd.DataFrame], ...] = [], [], []
     for fold in progress(folds, f"{procedure.method.name}, folds"):
         predictors, test = fold.fit(procedure, cohort, seed), cohort.take(fold.held_out)
         model = next(predictors)
-        columns = ["sample", "label", "prediction", *probability_columns(cohort.classes), "flags"]
-        # A class that the training part lacks has no probability of its own.
-        calls = model.predict(test).table().assign(label=test.labels).reindex(columns=columns, fill_value=0.0)
         sizes = [
             (len(smaller.genes), sample, int(right))
             for smaller in (predictors if by_size else ())
             for sample, right in zip(test.samples, smaller.predict(test).calls == test.labels, strict=True)
         ]
         parts = (
-            calls.assign(genes=len(model.genes), measured=len(model.measured)),
+            held_out_calls(model, test, cohort.classes).assign(genes=len(model.genes), measured=len(model.measured)),
             pd.DataFrame({"gene": model.genes if len(model.genes) <= LISTED_GENES else model.genes[:0]}),
             pd.DataFrame(sizes, columns=["size", "sample", "correct"]),
         )

@@ -12,17 +12,24 @@ from fewgenes.evaluation.plan import draw_folds
 from fewgenes.log import progress
 from fewgenes.methods.procedure import Procedure
 from fewgenes.seeds import derive_seed
+from fewgenes.strata import codes
 
 
 def shuffle_labels(cohort: Cohort, seed: int) -> Cohort:
-    """Patients of one class trade labels as wholes. A patient with several classes shuffles its own."""
+    """Within each batch, patients of one class trade labels as wholes, and one with several shuffles its own."""
     rng = np.random.default_rng(seed)
     _, first, unit = np.unique(cohort.groups, return_index=True, return_inverse=True)
     mixed = np.bincount(unit, cohort.labels != cohort.labels[first][unit]) > 0
     traded = cohort.labels[first]
-    traded[~mixed] = rng.permutation(traded[~mixed])
+    batches = codes(cohort.batches)
+    lowest, highest = np.full(len(first), len(unit)), np.zeros(len(first), int)
+    np.minimum.at(lowest, unit, batches)
+    np.maximum.at(highest, unit, batches)
+    for stratum in np.unique(strata := lowest * len(unit) + highest):
+        peers = ~mixed & (strata == stratum)
+        traded[peers] = rng.permutation(traded[peers])
     within = cohort.labels.copy()
-    within[np.argsort(unit, kind="stable")] = cohort.labels[np.lexsort((rng.random(len(unit)), unit))]
+    within[np.lexsort((batches, unit))] = cohort.labels[np.lexsort((rng.random(len(unit)), batches, unit))]
     return cohort.with_samples(label=np.where(mixed[unit], within, traded[unit]))
 
 
@@ -31,7 +38,7 @@ def cross_validate_once(procedure: Procedure, cohort: Cohort, n_folds: int, seed
     calls = np.empty_like(cohort.labels)
     for fold in each_fold(draw_folds(cohort, n_folds, 1, seed)):
         calls[fold.held_out] = next(fold.fit(procedure, cohort, seed)).predict(cohort.take(fold.held_out)).calls
-    return balanced_accuracy(cohort.labels, calls)
+    return balanced_accuracy(cohort.labels, calls, cohort.batches)
 
 
 def null_scores(procedure: Procedure, cohort: Cohort, n_folds: int, shuffles: Sequence[int], seed: int) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.learning.folds import assign_folds
 from fewgenes.seeds import derive_seed
+from fewgenes.strata import codes, inseparable_classes
 
 REPEATS = 5
 PERMUTATIONS = 200
@@ -21,7 +22,9 @@ def count_repeats(setting: int | str, cohort: Cohort) -> int:
 
 
 def count_permutations(setting: int | str, cohort: Cohort) -> int:
-    """The least, 24, can still give p = 0.04."""
+    """The least, 24, can still give p = 0.04. Classes that cannot be told from their batches get no test."""
+    if len(inseparable_classes(cohort.y, cohort.batches, cohort.groups)):
+        return 0
     work = cohort.values.size * max(1, len(cohort.classes) / 5) ** 2
     return int(setting) if setting != "auto" else int(np.clip(12e9 / work, 24, PERMUTATIONS))
 
@@ -36,6 +39,6 @@ def draw_folds(cohort: Cohort, n_folds: int, repeats: int, seed: int) -> pd.Data
     tables = []
     for repeat in range(1, repeats + 1):
         rng = np.random.default_rng(derive_seed(seed, "folds", repeat))
-        folds = 1 + assign_folds(cohort.labels, cohort.groups, n_folds, rng)
+        folds = 1 + assign_folds(cohort.y * len(cohort.y) + codes(cohort.batches), cohort.groups, n_folds, rng)
         tables.append(pd.DataFrame({"repeat": repeat, "fold": folds, "sample": cohort.samples}))
     return pd.concat(tables, ignore_index=True)

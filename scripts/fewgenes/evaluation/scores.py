@@ -33,7 +33,7 @@ class Metrics(BaseModel):
     balanced_accuracy: Interval
     accuracy: Interval
     auc: float | None
-    brier: float
+    brier: float | None
     classes: dict[str, ClassMetrics]
     confusion: list[list[float]]
 
@@ -62,10 +62,20 @@ class External(BaseModel):
         return test | {f"Validation on {name}": result for name, result in self.validation.items()}
 
 
+class OtherSite(BaseModel):
+    """Balanced accuracy at a site that was left out of training: the mean over the sites, and that of each."""
+
+    estimate: float
+    low: float
+    high: float
+    sites: dict[str, Interval]
+
+
 class Design(BaseModel):
     folds: int
     repeats: int
     patients: int
+    batches: int
     permutations: int
     permutation_statistic: float
 
@@ -77,7 +87,8 @@ class Headline(BaseModel):
     portable: bool
     chance: float
     permutation_p: float | None
-    evidence: Literal["clear", "weak", "none"]
+    evidence: Literal["clear", "weak", "none", "confounded"]
+    other_site: OtherSite | None
     stability: float | None
     design: Design
     alerts: list[Finding]
@@ -86,3 +97,7 @@ class Headline(BaseModel):
 
 class Summary(External, Metrics, Headline):
     """The metrics are those of the primary method's held-out calls."""
+
+    @property
+    def is_finding(self) -> bool:
+        return self.evidence in ("clear", "weak")

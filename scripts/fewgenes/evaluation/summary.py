@@ -8,9 +8,11 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p, stability_index
 from fewgenes.evaluation.scores import Design, External, Summary
+from fewgenes.evaluation.sites import score_sites
 from fewgenes.evaluation.tables import held_out
 from fewgenes.findings import Finding
 from fewgenes.model.predictor import Predictor
+from fewgenes.strata import inseparable_classes
 
 
 def _evidence(p: float | None, low: float, chance: float) -> Literal["clear", "weak", "none"]:
@@ -22,15 +24,16 @@ def _evidence(p: float | None, low: float, chance: float) -> Literal["clear", "w
 def summarise(
     cohort: Cohort, model: Predictor, tables: Mapping[str, pd.DataFrame], external: External, alerts: list[Finding]
 ) -> Summary:
-    """`tables` are those of `evaluation_tables`."""
+    """`tables` are those of `evaluation_tables`, and `other_site`."""
     predictions, frequency, null = tables["predictions"], tables["frequency"], tables["permutations"]
     predictions = predictions[predictions["method"] == model.method]
-    metrics = held_out(predictions, cohort).metrics()
+    own = held_out(predictions, cohort)
+    metrics = own.metrics()
     # The shuffles were cross-validated once each, so the true labels' first repeat is what they compare with.
-    first = predictions[predictions["repeat"] == 1]
-    observed = balanced_accuracy(first["label"].to_numpy(), first["prediction"].to_numpy())
+    observed = balanced_accuracy(own.y, own.calls[0], own.batches)
     p = permutation_p(observed, null["balanced_accuracy"].to_numpy()) if len(null) else None
-    chance, fits = 1 / len(cohort.classes), predictions.groupby(["repeat", "fold"]).ngroups
+    chance, fits = own.chance, predictions.groupby(["repeat", "fold"]).ngroups
+    apart = inseparable_classes(cohort.y, cohort.batches, cohort.groups)
     return Summary(
         method=model.method,
         genes=model.genes.tolist(),
@@ -39,12 +42,14 @@ def summarise(
         alerts=alerts,
         chance=chance,
         permutation_p=p,
-        evidence=_evidence(p, metrics.balanced_accuracy.low, chance),
+        evidence="confounded" if len(apart) else _evidence(p, metrics.balanced_accuracy.low, chance),
+        other_site=score_sites(tables["other_site"], cohort),
         stability=stability_index(frequency["chosen"].to_numpy(), fits, len(cohort.genes)),
         design=Design(
             folds=predictions["fold"].max(),
             repeats=predictions["repeat"].max(),
             patients=len(set(cohort.groups)),
+            batches=len(set(cohort.batches)),
             permutations=len(null),
             permutation_statistic=observed,
         ),

@@ -7,10 +7,11 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.intervals import interval, paired_difference
 from fewgenes.evaluation.metrics import HeldOut
+from fewgenes.strata import balanced_weights
 
 
 def held_out(predictions: pd.DataFrame, cohort: Cohort) -> HeldOut:
-    return HeldOut.from_table(predictions, cohort.classes, pd.Series(cohort.groups, cohort.samples))
+    return HeldOut.of(predictions, cohort.classes, cohort)
 
 
 def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> pd.DataFrame:
@@ -24,8 +25,8 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
         row |= zip(("balanced_accuracy", "low", "high"), astuple(metrics.balanced_accuracy), strict=True)
         row |= {"accuracy": metrics.accuracy.estimate, "auc": metrics.auc, "brier": metrics.brier}
         row["withheld"] = metrics.withheld
-        if method != primary:
-            gain = paired_difference(own.correct, reference.correct, own.y, own.groups, own.folds)
+        if method != primary and own.weights.any():
+            gain = paired_difference(own.correct, reference.correct, own.y, own.groups, own.folds, own.weights)
             row |= {"difference": gain.estimate, "difference_low": gain.low, "difference_high": gain.high}
         rows.append(row)
     return pd.DataFrame(rows, columns=[*rows[0], "difference", "difference_low", "difference_high"])
@@ -33,11 +34,12 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
 
 def accuracy_by_size(sizes: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
     """Balanced accuracy at each panel size that every fold reached."""
-    rows, y = [], cohort.y
+    rows, y, weights = [], cohort.y, balanced_weights(cohort.y, cohort.batches)
     for size, table in sizes.groupby("size"):
-        if len(table) == len(y) * sizes["repeat"].nunique():
+        if len(table) == len(y) * sizes["repeat"].nunique() and weights.any():
             correct = table.pivot(index="repeat", columns="sample", values="correct")[cohort.samples]
-            found = interval(correct.to_numpy(dtype=float), y, cohort.groups, True, int(table["fold"].max()))
+            folds = int(table["fold"].max())
+            found = interval(correct.to_numpy(dtype=float), y, cohort.groups, True, folds, weights)
             rows.append({"size": size, **asdict(found)})
     return pd.DataFrame(rows, columns=["size", "estimate", "low", "high"])
 

@@ -3,13 +3,14 @@
 import numpy as np
 
 from fewgenes.model.rules import softmax
+from fewgenes.strata import balanced_weights
 
 FLATTEST = 1e-3  # the least factor, in units of the scores' spread: even odds, yet the calls stay distinct
 SHARPEST = 1e3
 
 
-def inverse_temperature(scores: np.ndarray, y: np.ndarray) -> float:
-    """The b > 0 for which softmax(b * scores) has the least class-balanced cross-entropy.
+def inverse_temperature(scores: np.ndarray, y: np.ndarray, sites: np.ndarray | None = None) -> float:
+    """The b > 0 for which softmax(b * scores) has the least cross-entropy, with classes balanced in each site.
 
     `scores` are held-out, a row a sample. As in Platt's scaling, each of n labels is taken as right with
     probability (n + 1) / (n + 2), so that b stays finite when every call is right. A row with a score that
@@ -26,7 +27,7 @@ def inverse_temperature(scores: np.ndarray, y: np.ndarray) -> float:
     if spread == 0:
         return 1.0
     scores = scores / spread
-    weights = 1 / np.bincount(y)[y]
+    weights = balanced_weights(y, None if sites is None else sites[usable])
     # The scores are centred, so the other classes' mean score is -own / (K - 1).
     own = scores[np.arange(len(y)), y]
     target = own * (len(y) + 1 - 1 / (known.sum(1) - 1)) / (len(y) + 2)

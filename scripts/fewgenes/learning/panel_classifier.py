@@ -15,21 +15,24 @@ from fewgenes.learning.estimator import GeneClassifier, draw_seed
 from fewgenes.learning.folds import inner_splits
 from fewgenes.learning.moments import Moments, as_matrix
 from fewgenes.learning.portable import PortableDiscriminant, without_loading
-from fewgenes.learning.sites import site_offsets
+from fewgenes.learning.sites import balance_sites, site_offsets
 from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.reference import REVERSED, reversed_genes
+from fewgenes.strata import balanced_weights
 
 NEGLIGIBLE_LOSS = 0.02
 """Of balanced accuracy."""
 
 
-def accuracy_and_error(correct: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[Any, float]:
+def accuracy_and_error(
+    correct: np.ndarray, y: np.ndarray, groups: np.ndarray | None, sites: np.ndarray | None = None
+) -> tuple[Any, float]:
     """The balanced accuracy of each row of `correct`, and the standard error of the best, over groups.
 
     It is never below what two wrong calls would give, or one lucky run to 100% would fix the panel's size.
     """
     counts = np.bincount(y)
-    weights = 1 / (len(counts) * counts[y])
+    weights = balanced_weights(y, sites)
     accuracy = (correct @ weights).round(12)
     best = correct[accuracy.argmax()]
     deviations = weights * (best - (np.bincount(y, best) / counts)[y])
@@ -45,8 +48,10 @@ def select_forward(
     offsets = None
     if sites is not None and len(np.unique(sites[rows])) > 1:
         x, y, sites, rows = x[rows], y[rows], np.unique(sites[rows], return_inverse=True)[1], np.arange(len(rows))
-        offsets = site_offsets(x, y, sites)
-        x -= offsets[sites]
+        if portable:
+            x -= (offsets := site_offsets(x, y, sites))[sites]
+        else:
+            x = balance_sites(x, y, sites)
     moments = Moments.of(x, y, rows)
     if portable:
         return PortableDiscriminant(x, moments, size, offsets).grow(size)
@@ -106,6 +111,8 @@ class PanelClassifier(GeneClassifier):
         return super().fit(X, y, groups)
 
     def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, Rule]:
+        if self._sites is not None and not balanced_weights(y, self._sites).any():
+            self._sites = None  # No batch holds two classes, so there is nothing to compare within one.
         size, self._columns = self._largest_size(len(self.classes_)), np.arange(x.shape[1])
         self.portable_ = self.portable and size > 1 and len(varying := np.flatnonzero((x != x[0]).any(0))) > 1
         if self.portable_:
@@ -132,14 +139,14 @@ class PanelClassifier(GeneClassifier):
                 correct[:, held[known]] = inner.chances_elsewhere(values[known], y)[sizes - 1]
             else:
                 correct[:, held[known]] = inner.scores_by_size(values[known])[sizes - 1].argmax(2) == y
-        accuracy, error = accuracy_and_error(correct, self._y, groups)
+        accuracy, error = accuracy_and_error(correct, self._y, groups, self._sites)
         return self._sizes[int(np.argmax(accuracy >= accuracy.max() - (NEGLIGIBLE_LOSS if self.portable_ else error)))]
 
     def _calibrated(self, size: int) -> tuple[np.ndarray, Rule]:
         scores = np.full((len(self._y), len(self.classes_)), -np.inf)  # A class that a fold lacks cannot be called.
         for inner, held, values in self._folds:
             scores[held[:, None], inner.classes] = inner.rule(size)[1].scores(values[:, :size])
-        return self._of_size(size, inverse_temperature(scores, self._y))
+        return self._of_size(size, inverse_temperature(scores, self._y, self._sites))
 
     def _of_size(self, size: int, factor: float = 1.0) -> tuple[np.ndarray, Rule]:
         genes, rule = self._discriminant.rule(size, factor)

@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fewgenes.cohort import Cohort
-from fewgenes.logarithms import LAST_CYCLE, class_means, known_logs, mean_of_known
+from fewgenes.learning.depth import MIN_READS, Depth, even_depth, size_factor_of_logs
+from fewgenes.logarithms import LAST_CYCLE, MANY_GENES, class_means, known_logs, mean_of_known
 from fewgenes.model.alignment import ENOUGH_TO_ALIGN, REFERENCE_GENES, Align, quantiles_of
 from fewgenes.model.scales import Convert, PanelLogs, ReadScale, scatter
-from fewgenes.model.steps import Clip, Log2, PerMillion, PerSample, Samples, Step, ZScore
-from fewgenes.seeds import derive_seed
+from fewgenes.model.steps import Clip, Log2, PerSample, Samples, Step, ZScore
 from fewgenes.settings.analysis import Normalise
 
-UNEVEN_DEPTH = 1.5
 SCALE_GENES = 200
-MIN_READS = 5
-"""Below this many reads in a shallow library, a count tells more about depth than about the gene."""
+USUAL_LEVEL = 8
+"""Of log2 expression. Cohorts on several scales are brought to it."""
 
 
 def _linear_offset(values: np.ndarray) -> float:
@@ -49,23 +48,6 @@ def _gene_moments(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return means, sds
 
 
-def _even_depths(training: Cohort, seed: int) -> np.ndarray:
-    """The counts, with reads dropped at random from classes that were sequenced much deeper than another.
-
-    Scaling evens out the level of counts but not their noise. A class that is merely less noisy than the others
-    forms a tight cluster, which any classifier learns to tell from them.
-    """
-    y, depths = training.y, np.nansum(training.values, axis=1, dtype=float)
-    typical = np.array([np.median(depths[y == k]) for k in range(y.max() + 1)]).clip(1)
-    if typical.max() < UNEVEN_DEPTH * typical.min():
-        return training.values
-    values, rng = training.values.copy(), np.random.default_rng(derive_seed(seed, "thinning"))
-    for row, share in zip(values, typical.min() / typical[y], strict=True):
-        counted = row > 0
-        row[counted] = rng.binomial(row[counted].round().astype(np.int64), share)
-    return values
-
-
 def _alignment(x: np.ndarray, training: Cohort, z_score: ZScore) -> list[Step]:
     """Its range covers each class by itself, or a rare class that is higher in most genes would be aligned away."""
     if len(usable := np.flatnonzero(z_score.sds)) < ENOUGH_TO_ALIGN:
@@ -83,19 +65,23 @@ def _alignment(x: np.ndarray, training: Cohort, z_score: ZScore) -> list[Step]:
 
 def _read_scale(training: Cohort, panel: np.ndarray) -> ReadScale:
     columns = np.union1d(panel[:200], np.linspace(0, len(training.genes) - 1, SCALE_GENES).astype(int))
-    values = training.values.take(columns, axis=1)
-    logs = known_logs(values, training.scale)
+    some = training.take_genes(columns)
+    logs, parts = np.empty_like(some.values), some.by_scale()
+    for rows, part in parts:
+        logs[rows] = known_logs(part.values, part.scale)
+    if len(parts) > 1:
+        logs -= mean_of_known(logs)[:, None] - USUAL_LEVEL
     levels = class_means(logs, training.y).round(2)
-    some = np.linspace(0, len(logs) - 1, min(len(logs), 100)).astype(int)
-    usual = float(np.quantile(scatter(logs[some], levels), 0.95))
-    return ReadScale(training.scale, not np.nansum(values % 1), training.genes[columns], levels, usual)
+    usual = np.quantile(scatter(logs[np.linspace(0, len(logs) - 1, min(len(logs), 100)).astype(int)], levels), 0.95)
+    others = tuple(part.scale for _, part in parts if len(parts) > 1)
+    return ReadScale(
+        "log" if others else parts[0][1].scale, not np.nansum(some.values % 1), some.genes, levels, float(usual), others
+    )
 
 
-def _samples(training: Cohort, seed: int) -> Samples:
+def _samples(training: Cohort, values: np.ndarray) -> Samples:
     """A copy of the values to work on."""
-    samples = Samples.of(training)
-    samples.values = (_even_depths(training, seed) if training.scale == "counts" else training.values).copy()
-    return samples
+    return Samples(training, values.copy(), training.gene_table, training.scale)
 
 
 def _convert(training: Cohort) -> Convert:
@@ -106,11 +92,8 @@ def _convert(training: Cohort) -> Convert:
     return Convert("log", min(float(np.ceil(last)) + 1, LAST_CYCLE))
 
 
-def _has_enough_reads(counts: np.ndarray) -> tuple[np.ndarray, float]:
-    """Which genes have MIN_READS in a shallow library, and what that amounts to in counts per million."""
-    depths = np.maximum(np.nansum(counts, axis=1, dtype=float), 1)
-    least = float(MIN_READS * 1e6 / np.quantile(depths, 0.1))
-    return (1e6 / depths).astype(counts.dtype) @ np.nan_to_num(counts) >= least * len(counts), least
+def _as_logs(training: Cohort, values: np.ndarray) -> Cohort:
+    return replace(training, values=values, scale="log").with_samples(scale=np.full(len(values), ""))
 
 
 @dataclass(frozen=True)
@@ -135,28 +118,35 @@ class ZScores:
 
 
 def normalise(training: Cohort, settings: Normalise, seed: int) -> ZScores:
-    samples, offset, measurable = _samples(training, seed), 0.0, np.ones(len(training.genes), bool)
+    if len(parts := training.by_scale()) > 1:  # They are converted as new samples will be, and so become logs.
+        given, convert = replace(training, values=training.values.copy()), Convert("log")
+        for rows, part in parts:
+            convert.apply(samples := _samples(part, part.values))
+            given.values[rows] = samples.values
+        depth = Depth(given.values, size_factor_of_logs(given), np.ones(len(given.genes), bool))
+    else:
+        given, convert, depth = parts[0][1], _convert(parts[0][1]), even_depth(parts[0][1], seed)
+    samples = _samples(given, depth.values)
     steps: list[Step] = []
 
     def take(step: Step) -> None:
         step.apply(samples)
         steps.append(step)
 
-    take(_convert(training))
-    if training.scale == "counts":
-        measurable, offset = _has_enough_reads(samples.values)
-        take(PerMillion(training.genes))
+    take(convert)
+    if depth.size_factor:
+        take(depth.size_factor)
     if settings.floor is not None or settings.ceiling is not None:
         take(Clip(settings.floor, settings.ceiling))
-    if settings.log and training.scale in ("linear", "counts"):
-        take(Log2(offset or _linear_offset(samples.values)))
+    if settings.log and given.scale in ("linear", "counts"):
+        take(Log2(depth.least or _linear_offset(samples.values)))
     if settings.per_sample != "none":
         take(PerSample(settings.per_sample, training.genes))
     means, sds = _gene_moments(samples.values)
-    z_score = ZScore(means, sds * measurable)
+    z_score = ZScore(means, sds * depth.measurable)
     steps += _alignment(samples.values, training, z_score)
     z_score.apply(samples)
-    return ZScores(training, replace(training, values=samples.values, scale="log"), steps, z_score)
+    return ZScores(training, _as_logs(training, samples.values), steps, z_score)
 
 
 @dataclass(frozen=True)
@@ -180,21 +170,43 @@ class Logs:
         return _read_scale(self.training, self.training.gene_table.find(genes)), PanelLogs(limit, x.mean(0))
 
 
+def _logs_of(part: Cohort, seed: int) -> tuple[np.ndarray, np.ndarray, float | None]:
+    """For samples on one scale: their logs, which genes can be measured, and the log of the limit of detection."""
+    depth, convert = even_depth(part, seed), _convert(part)
+    convert.apply(samples := _samples(part, depth.values))
+    if part.scale in ("log", "ct"):
+        return samples.values, depth.measurable, -convert.non_detect if part.scale == "ct" else None
+    offset = MIN_READS if depth.least else _linear_offset(samples.values)
+    Log2(offset).apply(samples)
+    return samples.values, depth.measurable, float(np.log2(offset))
+
+
 def take_logs(training: Cohort, seed: int) -> Logs:
-    samples, measurable, convert = _samples(training, seed), np.ones(len(training.genes), bool), _convert(training)
-    lowest = -convert.non_detect if training.scale == "ct" else None
-    convert.apply(samples)
-    if training.scale in ("linear", "counts"):
-        offset = MIN_READS if training.scale == "counts" else _linear_offset(samples.values)
-        measurable = _has_enough_reads(samples.values)[0] if training.scale == "counts" else measurable
-        Log2(offset).apply(samples)
-        lowest = float(np.log2(offset))
-    x = samples.values
+    parts = training.by_scale()
+    if len(parts) == 1:
+        x, measurable, lowest = _logs_of(parts[0][1], seed)
+    else:
+        x, measurable, lowest = np.empty_like(training.values), np.ones(len(training.genes), bool), None
+        for rows, part in parts:
+            logs, own, _ = _logs_of(part, seed)
+            x[rows], measurable = logs - np.nanmean(logs) + USUAL_LEVEL, measurable & own
+    measurable = measurable & (np.fmax.reduce(x) > np.fmin.reduce(x))
     if (missing := np.isnan(x)).any():
-        means = mean_of_known(x, 0)
-        shares = missing.mean(0)  # A gene that often fails makes a poor assay.
-        measurable &= shares <= np.clip(np.median(shares), 0.05, 0.5)
+        means, shares = mean_of_known(x, 0), missing.mean(0)
+        measurable &= shares <= np.clip(np.median(shares), 0.05, 0.5)  # A gene that often fails makes a poor assay.
         x = np.where(missing, means + mean_of_known(x - means)[:, None], x).astype(np.float32)
-        measurable &= np.fmax.reduce(samples.values) > np.fmin.reduce(samples.values)
-    cohort, measurable = replace(training, values=x, scale="log"), measurable & (x != x[0]).any(0)
+    cohort = _as_logs(training, x)
     return Logs(training, cohort if measurable.all() else cohort.take_genes(np.flatnonzero(measurable)), lowest)
+
+
+def comparable_logs(cohort: Cohort, genes: np.ndarray) -> np.ndarray:
+    """For showing: these genes' log2 values, less each sample's overall level if there are genes enough to tell it."""
+    x = np.empty((len(cohort.samples), len(genes)), np.float32)
+    for rows, part in cohort.by_scale():
+        _convert(part).apply(samples := _samples(part, part.values))
+        if part.scale in ("linear", "counts"):
+            Log2(1.0 if part.scale == "counts" else _linear_offset(part.values)).apply(samples)
+        if len(part.genes) >= MANY_GENES or part.scale in ("counts", "ct"):
+            size_factor_of_logs(_as_logs(part, samples.values)).apply(samples)
+        x[rows] = samples.columns(genes)
+    return np.where(np.isnan(x), mean_of_known(x, 0), x).astype(np.float32)

@@ -41,6 +41,8 @@ class Method(Section):
     figures: ClassVar[tuple[Entry, ...]] = ()
     is_calibrated: ClassVar[bool] = False
     """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
+    takes_batches: ClassVar[bool] = False
+    """Whether `fit` compares classes within batches. If not, it is given values that have been balanced for them."""
 
     def is_portable(self) -> bool:
         """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
@@ -86,6 +88,8 @@ class RankingMethod(Method):
 
     is_calibrated: ClassVar[bool] = False
     """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
+    takes_batches: ClassVar[bool] = False
+    """Whether `fit` compares classes within batches. If not, it is given values that have been balanced for them."""
 
     def is_portable(self) -> bool:
         """Whether it takes log2 values in place of z-scores, and gives a portable rule."""

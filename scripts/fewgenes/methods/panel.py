@@ -17,7 +17,7 @@ class Panel(Method):
     name = section = "panel"
     title, summary = "Panel classifier", "adds the gene that helps most, one at a time"
     figures = (Entry("sizes", "Accuracy against panel size", "Accuracy", "accuracy_figures", primary_only=True),)
-    is_calibrated = True
+    is_calibrated = takes_batches = True
 
     portable: bool = True
     """Make a test that needs only its own genes, on any scale and in any lab. It costs about two genes."""
@@ -49,7 +49,7 @@ class Panel(Method):
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
         from fewgenes.learning.panel_classifier import PanelClassifier
 
-        model = PanelClassifier(**dict(self), random_state=seed).fit(z.values, z.y, z.groups)
+        model = PanelClassifier(**dict(self), random_state=seed).fit(z.values, z.y, z.groups, z.batches)
         return Fit(model.genes_, model.rule_, lambda: model.path(calibrated=False))
 
     def describe(self) -> str:

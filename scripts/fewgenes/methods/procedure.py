@@ -10,6 +10,7 @@ from fewgenes.cohort import Cohort
 from fewgenes.learning.calibration import inverse_temperature
 from fewgenes.learning.folds import inner_splits
 from fewgenes.learning.preprocessing import Logs, ZScores, normalise, take_logs
+from fewgenes.learning.sites import within_batches
 from fewgenes.methods import METHODS
 from fewgenes.methods.baselines import Majority
 from fewgenes.methods.method import Method
@@ -55,14 +56,14 @@ class Procedure:
             prepared.is_usable and len(training.classes) > 1 and self.method.is_portable() == isinstance(prepared, Logs)
         )
         method = self.method if fits else Majority()
-        z = method.candidates(prepared.cohort)
+        z = method.candidates(prepared.cohort if method.takes_batches else within_batches(prepared.cohort))
         fit = method.fit(z, self.method_seed(seed), self.threads)
         if self.calibrate and not method.is_calibrated:
             factor, rule = self._sharpness(training, seed), fit.rule
             fit = fit._replace(rule=replace(rule, weights=factor * rule.weights, intercepts=factor * rule.intercepts))
         for rules in (lambda: [(fit.genes, fit.rule)], fit.path):
             for columns, rule in rules():
-                panel = z.take_genes(columns)
+                panel = prepared.cohort.take_genes(prepared.cohort.gene_table.find(z.genes[columns]))
                 steps: Any = prepared.steps(panel.genes)
                 names = self.method.name, training.classes, panel.genes, panel.descriptions
                 yield Predictor(*names, steps, rule, ClassReference.of(panel.values, panel.y, rule))
@@ -74,5 +75,6 @@ class Procedure:
         for number, (train, held) in enumerate(splits):
             model = replace(self, calibrate=False).fit(training.take(train), derive_seed(seed, "calibration", number))
             columns = np.searchsorted(training.classes, model.classes)
-            scores[held[:, None], columns] = model.scorer.scores(model.prepare(training.take(held)).values)
-        return inverse_temperature(scores, training.y)
+            for rows, part in training.take(held).by_scale():
+                scores[held[rows, None], columns] = model.scorer.scores(model.prepare(part).values)
+        return inverse_temperature(scores, training.y, training.batches)

@@ -1,4 +1,4 @@
-"""model.json of format 1, as format 2. Nothing is lost: its sketches of training samples become a step."""
+"""model.json of format 1, as format 2. Nothing is lost: two steps that only it has are kept here."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -41,6 +41,22 @@ class Sketches(Step):
 
     def describe(self) -> str:
         return "Duplicates of training samples were flagged."
+
+
+@dataclass(frozen=True)
+class PerMillion(Step):
+    genes: Names
+    kind: Literal["per_million"] = "per_million"
+
+    def requires(self, genes: np.ndarray) -> np.ndarray:
+        return self.genes
+
+    def apply(self, samples: Samples) -> None:
+        samples.level_is_known = True
+        samples.values *= 1e6 / np.maximum(np.nansum(samples.values, axis=1, keepdims=True, dtype=float), 1)
+
+    def describe(self) -> str:
+        return "Counts were scaled to counts per million."
 
 
 def migrate(old: dict[str, Any]) -> dict[str, Any]:

@@ -1,31 +1,33 @@
 """The predictor: steps, a scorer and a decision. Folds, shuffles, validation and `fewgenes predict` all call it."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from fewgenes.cohort import Cohort, Scale
+from fewgenes.cohort import Cohort, Scale, Table
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
+from fewgenes.gene_ids import under_ids
 from fewgenes.model.alignment import Align
 from fewgenes.model.arrays import Names, Stored
-from fewgenes.model.format1 import Sketches
+from fewgenes.model.format1 import PerMillion, Sketches
 from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.reference import ClassReference
 from fewgenes.model.rules import softmax
 from fewgenes.model.scales import UNUSUAL, Convert, PanelLogs, ReadScale
-from fewgenes.model.steps import Clip, Log2, PerMillion, PerSample, Samples, ZScore, run_steps
+from fewgenes.model.steps import Clip, Log2, PerSample, Samples, SizeFactor, ZScore, run_steps
 from fewgenes.phrases import bullets, listing
 
 AnyStep = Annotated[
-    ReadScale | PanelLogs | Convert | PerMillion | Clip | Log2 | PerSample | Sketches | Align | ZScore,
+    ReadScale | PanelLogs | Convert | SizeFactor | PerMillion | Clip | Log2 | PerSample | Sketches | Align | ZScore,
     Field(discriminator="kind"),
 ]
-ENOUGH_PRESENT = 0.9
+ENOUGH_PRESENT = 0.8
 SMALL_PANEL = 20
+SHOWN_GENES = 60
 IMPOSSIBLE = 4
 """Values are not on their stated scale if they lie this many times as far from every class as is usual."""
 FLAGS = {
@@ -33,7 +35,7 @@ FLAGS = {
     "unlike_training": "lie far from every training class, so their probabilities are more cautious",
     "off_scale": "are on another scale than the training samples, and unless `align` is none were mapped onto theirs",
     "missing_values": "lack a value for some of the model's genes",
-    "duplicate": "duplicate a training sample, and are left out of any score",
+    "duplicate": "duplicate a training sample or share its patient, and are left out of any score",
 }
 WITHHOLDING = {
     "wrong_scale": "their values cannot be on the scale that they were read on. Check it, and state it with `scale`",
@@ -82,6 +84,20 @@ class Predictions:
     found: Findings
     """About the samples as a whole."""
 
+    @classmethod
+    def joined(cls, parts: list[tuple[np.ndarray, Self]]) -> Self:
+        """From the predictions of some rows each."""
+        order, each = np.argsort(np.concatenate([rows for rows, _ in parts])), [part for _, part in parts]
+        flags = {
+            name: np.concatenate([it.flags.get(name, np.zeros(len(it.samples), bool)) for it in each])[order]
+            for name in (*WITHHOLDING, *FLAGS)
+        }
+        samples, calls, probabilities = (
+            np.concatenate(arrays)[order]
+            for arrays in zip(*((it.samples, it.calls, it.probabilities) for it in each), strict=True)
+        )
+        return cls(samples, each[0].classes, calls, probabilities, flags, Findings(f for it in each for f in it.found))
+
     def table(self) -> pd.DataFrame:
         by_class = dict(zip(probability_columns(self.classes), self.probabilities.T, strict=True))
         flags = [(name, self.flags[name]) for name in (*WITHHOLDING, *FLAGS) if name in self.flags]
@@ -117,7 +133,12 @@ class Predictor(Stored):
     @property
     def scale(self) -> Scale:
         """Of the samples that it was trained on, or last bridged with."""
-        return next(step.scale for step in self.steps if isinstance(step, ReadScale))
+        return self.scales[0]
+
+    @property
+    def scales(self) -> list[Scale]:
+        """Those of all the cohorts that it was trained on."""
+        return next([step.scale, *step.other_scales] for step in self.steps if isinstance(step, ReadScale))
 
     @property
     def is_portable(self) -> bool:
@@ -131,6 +152,21 @@ class Predictor(Stored):
             genes = step.requires(genes)
         return genes
 
+    @property
+    def shown(self) -> np.ndarray:
+        """Which genes to show to a reader: all of a panel, or those of a larger model that differ most."""
+        spread = np.ptp(self.training.means, axis=0)
+        return np.arange(len(spread)) if len(spread) <= SHOWN_GENES else np.argsort(-spread)[:SHOWN_GENES]
+
+    def _under_own_ids(self, cohort: Cohort, found: Findings) -> Cohort:
+        if (cohort.gene_table.find(self.measured) >= 0).all():
+            return cohort
+        others = (gene for step in self.steps for gene in getattr(step, "genes", self.genes).tolist())
+        genes = dict.fromkeys([*self.genes.tolist(), *others], "") | dict(
+            zip(self.genes, self.descriptions, strict=True)
+        )
+        return under_ids(Table(id=np.array(list(genes)), description=np.array(list(genes.values()))), cohort, found)
+
     def _require_genes(self, cohort: Cohort, found: Findings) -> None:
         absent = cohort.gene_table.find(self.genes) < 0
         if absent.any():
@@ -140,7 +176,7 @@ class Predictor(Stored):
                 for gene in self.genes[absent][:20]
             ]
             remedy = (
-                f"{bullets(names)}\nGenes are matched by id. A stand-in needs coefficients of its own: "
+                f"{bullets(names)}\nA stand-in needs coefficients of its own: "
                 "train again with the absent genes listed under the dataset's `ignore`."
             )
             if self._lacks_too_much(np.where(absent, np.nan, 0)[None])[0]:
@@ -151,7 +187,7 @@ class Predictor(Stored):
             and (there := cohort.gene_table.find(self.measured) >= 0).mean() < ENOUGH_PRESENT
         ):
             raise InputError(
-                f"This model scales each sample over all {len(there):,} training genes, so it needs more than its "
+                f"This model scales each sample over {len(there):,} genes, so it needs more than its "
                 f"panel. The samples have {there.sum():,} of them, and {ENOUGH_PRESENT:.0%} are required."
             )
 
@@ -164,13 +200,16 @@ class Predictor(Stored):
         """The samples as the scorer reads them. Unless the scale is stated, the cohort's is only a first guess."""
         if align == "cohort" and (count := len(cohort.samples)) < 10:
             raise InputError(f"`align: cohort` needs at least 10 samples to find each gene's level, not {count}.")
-        self._require_genes(cohort, found := Findings())
+        cohort = self._under_own_ids(cohort, found := Findings())
+        self._require_genes(cohort, found)
         samples = run_steps(self.steps, cohort, self.genes, align, scale_is_stated)
         samples.found += found
         return samples
 
     def predict(self, cohort: Cohort, align: str = "sample", scale_is_stated: bool = True) -> Predictions:
         """The scale is settled for all samples at once. Apart from that, and `align: cohort`, each is called alone."""
+        if len(parts := cohort.by_scale()) > 1 or parts[0][1] is not cohort:
+            return Predictions.joined([(rows, self.predict(part, align)) for rows, part in parts])
         samples = self.prepare(cohort, align, scale_is_stated)
         scores, remoteness = (
             self.scorer.scores(samples.values),
@@ -184,10 +223,10 @@ class Predictor(Stored):
             samples.flag("too_many_missing", self._lacks_too_much(samples.values))
         elif align != "cohort" and len(self.genes):
             # A sample whose other genes are as usual is on the right scale, however extreme the model's genes are.
-            is_vouched_for = (samples.remoteness > 0) & (samples.remoteness <= UNUSUAL) & (samples.scale == self.scale)
+            is_vouched_for = (samples.remoteness > 0) & (samples.remoteness <= UNUSUAL) & (samples.scale in self.scales)
             samples.flag("wrong_scale", (remoteness > IMPOSSIBLE) & ~np.asarray(is_vouched_for) & (align == "sample"))
             remoteness = np.maximum(remoteness, samples.remoteness * (samples.remoteness > UNUSUAL))
-            if samples.scale != self.scale and align == "sample":
+            if samples.scale not in self.scales and align == "sample":
                 samples.flag("other_platform", (remoteness > UNUSUAL) | (not samples.level_is_known))
         probabilities = softmax(scores / remoteness.clip(1)[:, None] ** 2 if self.training.tempers else scores)
         samples.flag("uncertain", probabilities.max(1) < self.decision.confident)

@@ -41,6 +41,8 @@ class ReadScale(Step):
     """Classes x genes: the mean log2 expression."""
     usual_scatter: float
     """`scatter` in the training samples."""
+    other_scales: tuple[Scale, ...] = ()
+    """Where cohorts on several scales were trained on together, as logs."""
     kind: Literal["read_scale"] = "read_scale"
 
     def apply(self, samples: Samples) -> None:
@@ -65,7 +67,7 @@ class ReadScale(Step):
             if not 0 < np.median(samples.remoteness) <= UNUSUAL:
                 advice = "TPM and FPKM shift each gene by its length. Give counts, or use `fewgenes bridge`."
                 self._withhold(samples, f"The model is of counts, and these values are not whole numbers. {advice}")
-        elif not samples.scale_is_stated and samples.scale != self.scale:
+        elif not samples.scale_is_stated and samples.scale not in (self.scale, *self.other_scales):
             text = f"The model is of {_SCALES[self.scale]}, and these values were read as {_SCALES[samples.scale]}."
             samples.found.warn("other_scale", f"{text} If they are not, state their `scale`.")
 
@@ -113,7 +115,8 @@ class ReadScale(Step):
         samples.flag("wrong_scale", True)
 
     def describe(self) -> str:
-        return f"The values were {_SCALES[self.scale]}. New samples were read on their own scale."
+        kinds = " and ".join(_SCALES[scale] for scale in self.other_scales or [self.scale])
+        return f"The values were {kinds}. New samples were read on their own scale."
 
 
 def scatter(logs: np.ndarray, levels: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from fewgenes.cohort import Cohort, Scale, Table
 from fewgenes.findings import Findings
-from fewgenes.logarithms import LAST_CYCLE, mean_of_known
+from fewgenes.logarithms import LAST_CYCLE, known_logs, mean_of_known, sample_levels
 from fewgenes.model.arrays import Names, Stored, Vector
 
 
@@ -86,21 +86,31 @@ def run_steps(
 
 
 @dataclass(frozen=True)
-class PerMillion(Step):
+class SizeFactor(Step):
+    """Divides each sample by its median ratio to the training levels of some well-expressed genes."""
+
     genes: Names
-    kind: Literal["per_million"] = "per_million"
+    levels: Vector
+    """In log2 units."""
+    of_logs: bool
+    kind: Literal["size_factor"] = "size_factor"
 
     def requires(self, genes: np.ndarray) -> np.ndarray:
-        return self.genes
+        return np.concatenate([genes, self.genes[Table(id=genes).find(self.genes) < 0]])
 
     def apply(self, samples: Samples) -> None:
-        samples.level_is_known = True
-        samples.values *= 1e6 / np.maximum(np.nansum(samples.values, axis=1, keepdims=True, dtype=float), 1)
+        logs = known_logs(samples.columns(self.genes), "log" if self.of_logs else "linear")
+        levels, samples.level_is_known = sample_levels(logs, self.levels)[:, None], True
+        if self.of_logs:
+            samples.values -= levels
+        else:
+            samples.values /= np.exp2(levels)
 
     def describe(self) -> str:
         return (
-            "Counts were scaled to counts per million, genes with too few reads for a shallow library were left out, "
-            "and for training, a class sequenced much deeper than another was thinned to match."
+            f"Depth was removed by a size factor: each sample's median ratio to the training samples in "
+            f"{len(self.genes):,} well-expressed genes. Genes with too few reads for a shallow library were left out, "
+            "and for training, a class sequenced deeper than another was thinned to match."
         )
 
 

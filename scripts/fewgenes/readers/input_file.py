@@ -47,4 +47,6 @@ class InputFile:
     def text_rows(self) -> Rows:
         if workbook.is_workbook(self.path):
             return workbook.read_rows(self.path, self.spec, self.found, of_numbers=False)
+        if self.has_line(r"\^|!(platform|annotation)|#ID = "):  # GEO's platform file: notes, then tabs and open quotes.
+            return delimited(self.path, (line for line in self.lines if line[1][0] not in "^!#"), "\t")
         return delimited(self.path, self.lines, wrapped=True)

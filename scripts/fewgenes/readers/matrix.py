@@ -45,9 +45,10 @@ def counts_rows(name: str, cells: list[str]) -> bool:
 def describe(details: Texts, count: int) -> list[str]:
     """A symbol a gene if there is one, otherwise its description, otherwise any text about it."""
     columns = [name for name in details if words.SYMBOL(name)]
+    columns.sort(key=lambda name: "gene" not in name.casefold())
     columns += [name for name in details if words.DESCRIPTION(name)]
     others = (name for name in details if not (words.GENE_DETAIL(name) or counts_rows(name, details[name])))
-    columns = columns or [name for name in others if name != "call"][:1]
+    columns = columns or [name for name in (*others, *filter(words.GENE_ID, details)) if name != "call"][:1]
     if not columns:
         return [""] * count
     blank = words.MISSING | {"---"}

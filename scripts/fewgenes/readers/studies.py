@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from fewgenes.bundled import catalogue
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.readers import cls, read_matrix
@@ -20,10 +21,15 @@ from fewgenes.settings.dataset import Source
 @dataclass(frozen=True)
 class Study:
     name: str
-    entry: Mapping[str, Any]
-    """From the catalogue."""
-    folder: Path
-    """Where its files are."""
+    downloads: Path
+
+    @property
+    def entry(self) -> Mapping[str, Any]:
+        return catalogue()[self.name]
+
+    @property
+    def folder(self) -> Path:
+        return self.downloads / self.name
 
     def file(self, name: str) -> InputFile:
         return InputFile(str(self.folder / name), Source(orientation="genes_in_rows", decimal="."), Findings())

@@ -23,7 +23,24 @@ GENE_DETAIL = _words(
     "(?:gene )?biotype|entrez(?: gene)?(?: id)?"
 )
 LABEL = _words("class(?:es)?|labels?")
-PATIENT = _words(f"(?:patient|individual|donor|subject|participant)(?: {_ID})?")
+PATIENT = _words(
+    f" (?:bcr )?(?:patient|individual|donor|subject|participant|case|person)s?(?: submitter)?(?: {_ID}| barcode| code)?"
+)
+BATCH = _words(
+    "(?:(?:seq(?:uencing)?|library|lib|prep|array|hyb|scan|processing|extraction|experimental|study|clinical|collection|"
+    "recruit(?:ment|ing)) )?(?:batch|plate|run|lane|flow "
+    "cell|site|cent(?:er|re)|lab(?:oratory)?|hospital|institut(?:e|ion)|study|cohort|data "
+    f"set|platform|instrument|sequencer)(?: {_ID}| code)?|(?:scan|hyb(?:ridi[sz]ation)?|run) date"
+)
+ANATOMY = re.compile(
+    "abdom|adrenal|ascit|bladder|blood|bone|bowel|brain|breast|c(?:a?e)cum|cerebell|cervi|colon|cortex|distal|duoden|"
+    "gastr|head|heart|ile(?:um|al)|kidney|laryn|left|liver|lobe|lung|lymph|marrow|metasta|muscle|neck|node|normal|"
+    "o?esophag|omentum|oral|ovar|pancrea|pelvi|peritone|pharyn|pleura|primary|prostate|proximal|rect(?:um|al)|right|"
+    "sigmoid|skin|spleen|stomach|testis|thyroid|tissue|tongue|tonsil|tumou?r|uter",
+    re.IGNORECASE,
+).search
+TCGA_BARCODE = re.compile(r"(TCGA[-._]\w\w[-._]\w{4})(?:[-._](\d\d)([A-Z])?(?:[-._].*)?)?", re.IGNORECASE).fullmatch
+"""The patient, the type of sample, and the vial."""
 # No gene has one of these names. `set` is absent since SET is a gene.
 TRAIT = _words(
     "class(?:es)?|labels?|target|(?:sub)?type|diagnosis|condition|outcome|response|status|group|batch|"

@@ -36,7 +36,7 @@ def sizes(results: Results) -> Drawn:
     return figure, table
 
 
-def _intervals(axes: Axes, estimate: pd.Series, low: pd.Series, high: pd.Series) -> None:
+def draw_intervals(axes: Axes, estimate: pd.Series, low: pd.Series, high: pd.Series) -> None:
     colours = [INK, *[GREY] * (len(estimate) - 1)]  # The primary method comes first.
     axes.hlines(range(len(estimate)), low, high, color=colours, lw=1.5)
     axes.scatter(estimate, range(len(estimate)), color=colours, s=24, zorder=3)
@@ -45,11 +45,11 @@ def _intervals(axes: Axes, estimate: pd.Series, low: pd.Series, high: pd.Series)
 def methods(results: Results) -> Drawn:
     table = results.tables["methods"]
     figure, (left, right) = style.canvas(1.0 + 0.3 * len(table), columns=2, sharey=True)
-    _intervals(left, table["balanced_accuracy"], table["low"], table["high"])
+    draw_intervals(left, table["balanced_accuracy"], table["low"], table["high"])
     left.axvline(results.summary.chance, **GUIDE)
     left.set(xlim=(-0.02, 1.04), xlabel="Balanced accuracy\n(dashed: chance)")
     style.as_percent(left.xaxis)
-    _intervals(right, *(100 * table[f"difference{end}"] for end in ("", "_low", "_high")))
+    draw_intervals(right, *(100 * table[f"difference{end}"] for end in ("", "_low", "_high")))
     right.axvline(0, **GUIDE)
     right.set_xlabel("Difference from the first row\n(percentage points)")
     right.tick_params(axis="y", length=0)

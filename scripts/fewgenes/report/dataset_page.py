@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fewgenes.config import resolve_config
+from fewgenes.evaluation.sites import ALL_SITES
 from fewgenes.model.assay import equation
-from fewgenes.model.portable_rule import PortableRule
 from fewgenes.model.predictor import Predictor
 from fewgenes.model.scales import PanelLogs
 from fewgenes.report import prose
@@ -21,17 +21,14 @@ def _panel(results: Results) -> list[dict[str, Any]]:
     model, rows = results.model, []
     shares = results.tables["frequency"].set_index("gene")["share"]
     stand_ins = results.tables["stand_ins"]
-    for column in results.shown:
-        gene, means = model.genes[column], model.training.means[:, column]
-        offsets = means - np.median(means)
-        offsets = offsets * (
-            not isinstance(model.scorer, PortableRule)
-            or np.ptp(means) > model.scorer.patient[column, column] ** 0.5 / 2
-        )
+    effects = results.tables["effects"].pipe(lambda table: table[table["site"] == ALL_SITES]).groupby("gene")
+    for gene, description in zip(model.genes[model.shown], model.descriptions[model.shown], strict=True):
+        own = effects.get_group(gene)
+        offsets = ((own["effect"] - own["effect"].median()) * own["is_marker"]).to_numpy()
         rows.append(
             {
                 "gene": gene,
-                "description": model.descriptions[column],
+                "description": description,
                 "higher": np.flatnonzero(offsets > abs(offsets).max() / 2),
                 "lower": np.flatnonzero(offsets < -abs(offsets).max() / 2),
                 "chosen": shares.get(gene, 0) if len(shares) else None,

@@ -1,10 +1,10 @@
 """The answer in words, for the terminal and the page alike. The Snakefile imports this, with Snakemake alone."""
 
-from fewgenes.evaluation.scores import Interval, Summary, Unseen
+from fewgenes.evaluation.scores import Interval, OtherSite, Summary, Unseen
 from fewgenes.phrases import counted, listing, percent
 
 
-def with_interval(share: Interval) -> str:
+def with_interval(share: Interval | OtherSite) -> str:
     return f"{percent(share.estimate)} (95% interval {percent(share.low)} to {percent(share.high)})"
 
 
@@ -15,6 +15,7 @@ def verdict(summary: Summary) -> str:
         "clear": f"{genes} {tell} the {classes} classes apart better than chance.",
         "weak": f"{genes} may tell the {classes} classes apart, but the evidence is weak.",
         "none": "No signal: these data do not show that any genes tell the classes apart better than chance.",
+        "confounded": "Confounded: the classes were measured in different batches, and cannot be told from them.",
     }[summary.evidence]
 
 
@@ -42,7 +43,12 @@ def headline(summary: Summary) -> str:
         f"Balanced accuracy on held-out samples: {with_interval(summary.balanced_accuracy)}. "
         f"Chance is {percent(summary.chance)}" + ("." if p is None else f"; permutation p = {p:.2g}."),
     ]
-    if summary.evidence != "none":
+    if summary.evidence == "confounded":
+        lines.pop()
+    if other := summary.other_site:
+        sites = counted(len(other.sites), "site")
+        lines.append(f"Balanced accuracy at a site left out of training, over {sites}: {with_interval(other)}.")
+    if summary.is_finding:
         lines.append(f"Genes: {listing(summary.genes, 20)}")
     lines += [f"Warning: {text}" for text in doubts(summary)]
     for name, result in summary.unseen.items():

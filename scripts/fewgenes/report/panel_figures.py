@@ -25,7 +25,7 @@ def gene_names(genes: np.ndarray, descriptions: np.ndarray) -> list[str]:
 
 def _by_sample(results: Results, values: np.ndarray, name: str) -> pd.DataFrame:
     samples = pd.DataFrame({"sample": results.cohort.samples, "label": results.cohort.labels})
-    genes = pd.DataFrame({"gene": results.model.genes[results.shown[: values.shape[1]]]})
+    genes = pd.DataFrame({"gene": results.model.genes[results.model.shown[: values.shape[1]]]})
     return samples.merge(genes, how="cross").assign(**{name: values.ravel()})
 
 
@@ -38,7 +38,7 @@ def expression(results: Results) -> Drawn:
     rows = -(-count // columns)
     figure, grid = style.canvas(0.9 + 1.45 * rows, rows, columns)
     positions = y + np.random.default_rng(0).uniform(-0.27, 0.27, len(y))
-    for axes, gene, column in zip(grid, results.shown, values.T, strict=False):
+    for axes, gene, column in zip(grid, results.model.shown, values.T, strict=False):
         style.scatter_classes(axes, positions, column, labels, model.classes)
         medians = pd.Series(column).groupby(y).median()
         axes.hlines(medians, medians.index - 0.38, medians.index + 0.38, color=style.INK, lw=1.2, zorder=3)
@@ -61,7 +61,7 @@ def expression(results: Results) -> Drawn:
 
 
 def heat_map(results: Results) -> Drawn:
-    model, shown = results.model, results.shown
+    model, shown = results.model, results.model.shown
     if not len(shown):
         return style.nothing(NO_GENES)
     frame = pd.DataFrame(results.values)

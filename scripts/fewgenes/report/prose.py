@@ -17,7 +17,7 @@ def cautions(summary: Summary) -> Iterator[str]:
         if result.metrics and (score := result.metrics.balanced_accuracy.estimate) < summary.balanced_accuracy.low:
             yield f"{name} fell short: its balanced accuracy is {percent(score)}, below the interval above."
         yield from (f"{name}: {finding.text}" for finding in result.findings if finding.level == "alert")
-    if summary.evidence == "none":
+    if not summary.is_finding:
         return
     if summary.permutation_p is None:
         yield "The test with shuffled labels was turned off, so the comparison with chance rests on the interval alone."
@@ -66,6 +66,9 @@ def methods_paragraph(results: Results, config: SharedConfig, version: str) -> s
         f"cross-validation, run {counted(design.repeats, 'time')}, with preprocessing, gene selection and tuning "
         "redone within each training fold.",
         f"The samples of each of the {design.patients} patients or groups were kept in one fold." * grouped,
+        f"Classes were compared, scored and shuffled only within each of {design.batches} batches."
+        * (design.batches > 1),
+        "Each site was also called by a model of the other sites." * bool(summary.other_site),
         "The estimate is for the procedure, not for one gene list. Its 95% interval takes the patient as the unit and "
         "allows for the variability of training.",
         f"Significance was assessed by rerunning the whole procedure on {design.permutations} permutations of the "

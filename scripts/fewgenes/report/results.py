@@ -11,11 +11,10 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json, read_table
+from fewgenes.learning.preprocessing import comparable_logs
 from fewgenes.model.predictor import Predictor
-from fewgenes.model.steps import ZScore, run_steps
 from fewgenes.model.storage import load_model
-
-SHOWN_GENES = 60
+from fewgenes.phrases import gene_name
 
 
 def read_tables(files: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
@@ -45,13 +44,13 @@ class Results:
         return table[table["method"] == self.model.method]
 
     @cached_property
-    def shown(self) -> np.ndarray:
-        """Which of the model's genes to show: all of a panel, or those of a larger model that differ most."""
-        spread = np.ptp(self.model.training.means, axis=0)
-        return np.arange(len(spread)) if len(spread) <= SHOWN_GENES else np.argsort(-spread)[:SHOWN_GENES]
+    def _descriptions(self) -> dict[str, str]:
+        return dict(zip(self.cohort.genes.tolist(), self.cohort.descriptions.tolist(), strict=True))
+
+    def name_of(self, gene: str) -> str:
+        return gene_name(gene, self._descriptions[gene])
 
     @cached_property
     def values(self) -> np.ndarray:
-        """The shown genes as the model sees them, but before any z-score."""
-        steps = [step for step in self.model.steps if not isinstance(step, ZScore)]
-        return run_steps(steps, self.cohort, self.model.genes).values[:, self.shown]
+        """The shown genes' log2 expression."""
+        return comparable_logs(self.cohort, self.model.genes[self.model.shown])

@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from fewgenes.bundled import catalogue
 from fewgenes.phrases import clean
 from fewgenes.settings import TEXT_KEYS, Section, Text, one_of
 
 FOLDER_NAME = re.compile(r"(?!papers$)\w[\w.-]*")
 TRAIT_KEYS = ("label", "split", "group", "batch")
+NONE = "none"
 Align = Literal["sample", "cohort", "none"]
 
 
@@ -32,8 +34,7 @@ def _listed(value: Any) -> Any:
 
 
 Name = Annotated[str, AfterValidator(_folder_name)]
-StudyName = Annotated[str, AfterValidator(lambda name, info: one_of(name, info.context or [name]))]
-"""The catalogue's names are the context of validation."""
+StudyName = Annotated[str, AfterValidator(lambda name: one_of(name, catalogue()))]
 Names = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 Paths = Annotated[Names, BeforeValidator(lambda paths: list(map(str, _listed(paths))))]
 
@@ -43,6 +44,8 @@ class Source(Section):
 
     expression: Paths = ()
     """The matrix, or a list of files whose samples are put together, on the genes that all have."""
+    study: StudyName | None = None
+    """In place of `expression`: a study of the catalogue, which the workflow downloads to `downloads/`."""
     samples: Paths = ()
     """A sample sheet, CLS file or GEO series matrix, or a list. Omit it where the matrix file has the labels."""
     label: Text = ""
@@ -52,15 +55,15 @@ class Source(Section):
     split: Text = ""
     """A column that says train (or discovery) and test (or validation, independent, holdout)."""
     group: Text = ""
-    """A column that names the patient. A group is never divided between folds, and may span classes."""
+    """The column that names the patient, whose samples no fold divides. Found by default; `none` turns that off."""
     group_pattern: Text = ""
     """A regular expression whose first parentheses pick the group out of `group`, or out of the sample id."""
     batch: Text = ""
-    """A column that is checked for confounding with the class."""
+    """The column of the batch or site, within which classes are compared. Found by default; `none` turns that off."""
     scale: Literal["auto", "log", "linear", "counts", "ct"] = "auto"
     """What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the values."""
     annotation: Paths = ()
-    """A table with gene ids and their symbols or descriptions, or a list of them."""
+    """A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list."""
     ignore: Names = ()
     """Rows or columns of the matrix to leave out."""
     orientation: Literal["auto", "genes_in_rows", "samples_in_rows"] = "auto"
@@ -79,7 +82,7 @@ class Source(Section):
     @cached_property
     def traits(self) -> set[str]:
         """The columns that the config names. They describe samples, even if they hold numbers."""
-        return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {""}
+        return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {"", NONE}
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -87,31 +90,40 @@ class Source(Section):
 
     def with_paths(self, locate: Callable[[str], str]) -> Self:
         keys = ("expression", "samples", "annotation")
-        return self.but(**{key: list(map(locate, getattr(self, key))) for key in keys})
+        return self.but(**{key: list(map(locate, getattr(self, key))) for key in keys if getattr(self, key)})
 
     def but(self, **changes: Any) -> Self:
-        return self.model_validate(self.model_dump() | changes)
+        return self.model_validate(self.model_dump(exclude_unset=True) | changes)
 
 
-class Validation(Source):
-    align: Align = "sample"
-    """How to bring samples on another scale in line with the training samples: each by itself, as a cohort, or not."""
-
-    @model_validator(mode="after")
-    def _has_values(self) -> Self:
-        if not self.expression:
-            raise ValueError("give `expression`, the cohort's matrix.")
-        return self
-
-
-class Dataset(Source):
-    study: StudyName | None = None
-    """In place of `expression`: a study of the catalogue, which is downloaded to `downloads/`."""
-    validation: Annotated[dict[Name, Validation], TEXT_KEYS] = Field(default={})
-    """Other cohorts by name, each scored once by the final model. Without labels they are only called."""
-
+class Part(Source):
     @model_validator(mode="after")
     def _has_values(self) -> Self:
         if bool(self.expression) == bool(self.study):
             raise ValueError("give either `expression` (your matrix) or `study` (from the catalogue).")
         return self
+
+
+class Validation(Part):
+    align: Align = "sample"
+    """How to bring samples on another scale in line with the training samples: each by itself, as a cohort, or not."""
+
+
+class Dataset(Source):
+    cohorts: Annotated[dict[Name, Part], TEXT_KEYS] = Field(default={})
+    """In place of `expression`: several cohorts by name, each with its own keys. The dataset's are their defaults."""
+    validation: Annotated[dict[Name, Validation], TEXT_KEYS] = Field(default={})
+    """Other cohorts by name, each scored once by the final model. Without labels they are only called."""
+
+    @model_validator(mode="after")
+    def _has_values(self) -> Self:
+        if bool(self.expression) + bool(self.study) + bool(self.cohorts) != 1:
+            raise ValueError("give either `expression` (your matrix), `study` (from the catalogue) or `cohorts`.")
+        return self
+
+    @property
+    def parts(self) -> dict[str, Source]:
+        """What is read for training, by the name of its cohort, which is '' if there is only one."""
+        shared = self.model_dump(exclude={"cohorts", "validation"}, exclude_defaults=True)
+        own = {name: part.model_dump(exclude_defaults=True) for name, part in self.cohorts.items()}
+        return {name: Source(**shared | keys) for name, keys in (own or {"": {}}).items()}

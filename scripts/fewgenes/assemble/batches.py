@@ -1,0 +1,66 @@
+"""Which samples were measured together, by a column or by their file."""
+
+from collections import Counter
+
+import numpy as np
+
+from fewgenes.assemble.stack import FILE
+from fewgenes.assemble.traits import find_trait, is_split, known
+from fewgenes.findings import Findings
+from fewgenes.phrases import listing
+from fewgenes.readers import words
+from fewgenes.readers.grid import Texts
+from fewgenes.settings.dataset import NONE, Source
+from fewgenes.strata import balanced_weights, codes
+
+LEAST_SIZE = 3
+"""Of an average batch. Anything smaller names samples or patients, as a file for each sample does."""
+
+
+def _names_batches(name: str, cells: list[str], labels: np.ndarray) -> bool:
+    counts = Counter(cells)
+    if not (name == FILE or words.BATCH(name)) or not 1 < len(counts) <= len(cells) / LEAST_SIZE:
+        return False
+    if name == FILE:
+        return True
+    is_label_again = 2 * sum(
+        cell.casefold() == label.casefold() for cell, label in zip(cells, labels, strict=True)
+    ) > len(cells)
+    is_anatomical = "site" in name.casefold() and 2 * sum(bool(words.ANATOMY(cell)) for cell in counts) >= len(counts)
+    return not (is_anatomical or is_split(counts) or (is_label_again and not all(map(str.isdigit, counts))))
+
+
+def _worth(labels: np.ndarray, batches: np.ndarray) -> float:
+    """How many samples the comparisons within these batches are worth."""
+    weights = balanced_weights(codes(labels), batches)
+    return float(1 / (weights @ weights)) if weights.any() else 0.0
+
+
+def find_batches(
+    traits: Texts, labels: np.ndarray, spec: Source, label: str, found: Findings
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each sample's site and batch. The column most tied to the class gives the sites, and others may divide them."""
+    if spec.batch:
+        named = np.array([""] * len(labels) if spec.batch == NONE else known(find_trait(traits, "batch", spec.batch)))
+        return named, named
+    free = {
+        name: known(cells)
+        for name, cells in traits.items()
+        if name != label and name not in (*spec.traits, *spec.ignore)
+    }
+    columns = {name: np.array(cells) for name, cells in free.items() if _names_batches(name, cells, labels)}
+    if not columns:
+        return np.full(len(labels), ""), np.full(len(labels), "")
+    first, *others = sorted(columns, key=lambda name: _worth(labels, columns[name]))
+    used, batches = [first], columns[first]
+    for name in others:
+        finer = np.char.add(np.char.add(batches, " / "), columns[name])
+        if len(set(finer)) > len(set(batches)) and _worth(labels, finer) > _worth(labels, columns[first]) / 2:
+            used, batches = [*used, name], finer
+    source = "The files" if used == [FILE] else f"The values of {listing(used)}"
+    found.note(
+        "batches_found",
+        f"{source} were taken for {len(set(batches))} batches, and classes are compared only within a batch. "
+        "`batch: none` turns that off.",
+    )
+    return columns[first], batches

@@ -1,0 +1,59 @@
+"""Several cohorts as one, on the genes that all have. Each keeps its own scale, and is a site."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from fewgenes.checks.duplicates import patient_keys
+from fewgenes.cohort import Cohort, Table
+from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.gene_ids import under_ids
+from fewgenes.phrases import counted, listing
+from fewgenes.readers.limits import enforce_shape
+from fewgenes.readers.words import repeats
+
+
+def _on_shared_genes(parts: Mapping[str, Cohort], found: Findings) -> list[Cohort]:
+    """Under the ids of the first cohort."""
+    (first, cohort), *others = parts.items()
+    matched = [cohort, *(under_ids(cohort.gene_table, part, found, f"{name}: ") for name, part in others)]
+    shared = cohort.genes
+    for (name, part), own in zip(parts.items(), matched, strict=True):
+        shared = shared[own.gene_table.find(shared) >= 0]
+        if len(own.genes) < max(1, min(len(part.genes), len(cohort.genes)) / 20) or not len(shared):
+            raise InputError(
+                f"Cohort `{name}` shares only {counted(len(shared), 'gene')} with the cohorts before it. Its ids are "
+                f"like {listing(part.genes[:3])}, and those of `{first}` like {listing(cohort.genes[:3])}. Probes need "
+                "an `annotation` that gives their symbols."
+            )
+    sizes = ", ".join(f"{name} has {len(part.genes):,}" for name, part in parts.items())
+    found.note("shared_genes", f"The cohorts share {counted(len(shared), 'gene')}: {sizes}.")
+    return [part.take_genes(part.gene_table.find(shared)) for part in matched]
+
+
+def merge(parts: Mapping[str, Cohort], found: Findings) -> Cohort:
+    cohorts, scales = _on_shared_genes(parts, found), {part.scale for part in parts.values()}
+    enforce_shape("`cohorts`", sum(len(part.samples) for part in cohorts), len(cohorts[0].genes))
+    ids_clash = bool(repeats(sample for part in cohorts for sample in part.samples))
+    tables = []
+    for name, part in zip(parts, cohorts, strict=True):
+        patients, prefixed = patient_keys(part), np.char.add(f"{name}:", part.groups)
+        tables.append(
+            part.sample_table.having(
+                id=np.char.add(f"{name}:" * ids_clash, part.samples),
+                group=np.where(patients != "", patients, prefixed),
+                site=np.full(len(part.samples), name),
+                batch=[f"{name} / {batch}" if batch else name for batch in part.batches],
+                scale=np.full(len(part.samples), part.scale * (len(scales) > 1)),
+            )
+        )
+    samples = Table({key: np.concatenate([table[key] for table in tables]) for key in tables[0]})
+    if twice := repeats(patient for table in tables for patient in set(table["group"].tolist())):
+        found.warn(
+            "patients_shared",
+            f"These patient ids are in several cohorts, and each was taken for one patient: {listing(sorted(twice))}. "
+            "If they are different people, rename them.",
+        )
+    values = np.concatenate([part.values for part in cohorts])
+    return Cohort(values, scales.pop() if len(scales) == 1 else "log", samples, cohorts[0].gene_table)

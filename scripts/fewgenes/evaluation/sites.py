@@ -1,0 +1,77 @@
+"""Leave one site out, and each panel gene's effect at each site."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from fewgenes.cohort import Cohort
+from fewgenes.evaluation.intervals import over_sites
+from fewgenes.evaluation.metrics import HeldOut
+from fewgenes.evaluation.nested import held_out_calls
+from fewgenes.evaluation.scores import OtherSite
+from fewgenes.learning.preprocessing import comparable_logs
+from fewgenes.learning.sites import balance_sites
+from fewgenes.log import progress
+from fewgenes.logarithms import class_means
+from fewgenes.methods.procedure import Procedure
+from fewgenes.seeds import derive_seed
+from fewgenes.strata import balanced_weights, codes, inseparable_classes
+
+MOST_FITS = 10
+"""With more sites than this, several are left out at a time."""
+ALL_SITES = "(all)"
+
+
+def leave_sites_out(procedure: Procedure, cohort: Cohort, seed: int) -> pd.DataFrame:
+    """Calls on each site that has two classes, by a model of the other sites, if those can teach all its classes."""
+    tables = [pd.DataFrame(columns=["site", "sample"])]
+    scored = balanced_weights(cohort.y, cohort.batches) > 0
+    sites = np.unique(cohort.sites[scored & (cohort.sites != "")])
+    for turn in progress(range(min(len(sites), MOST_FITS)), "sites left out"):
+        left_out = np.isin(cohort.sites, sites[turn::MOST_FITS])
+        test, rest = cohort.take(left_out), cohort.take(~np.isin(cohort.groups, cohort.groups[left_out]))
+        patients = [len(set(rest.groups[rest.labels == name])) for name in test.classes]
+        if min(patients) >= 2 and not len(inseparable_classes(rest.y, rest.batches, rest.groups)):
+            model = procedure.fit(rest, derive_seed(seed, "site", turn))
+            tables.append(held_out_calls(model, test, cohort.classes).assign(site=test.sites))
+    return pd.concat(tables[1:] or tables)
+
+
+def score_sites(calls: pd.DataFrame, cohort: Cohort) -> OtherSite | None:
+    by_site = {}
+    for site, table in calls.groupby("site"):
+        held_out = HeldOut.of(table, cohort.classes, cohort)
+        by_site[str(site)] = held_out.balanced(held_out.correct)
+    return OtherSite(**asdict(over_sites(list(by_site.values()))), sites=by_site) if by_site else None
+
+
+def gene_effects(cohort: Cohort, genes: np.ndarray) -> pd.DataFrame:
+    """Each class's mean log2 expression less the mean of the classes, in all sites together and at each.
+
+    `is_marker` says whether the classes differ in a gene by more than the best of all genes would by luck.
+    """
+    columns = ["gene", "site", "class", "effect", "is_marker"]
+    if not len(genes):
+        return pd.DataFrame(columns=columns)
+    x = comparable_logs(cohort, genes)
+    balanced, tables = balance_sites(x, cohort.y, codes(cohort.batches)), []
+    means, within = class_means(balanced, cohort.y), balanced.copy()
+    within -= means[cohort.y]
+    for batch in np.unique(cohort.batches):
+        within[cohort.batches == batch] -= within[cohort.batches == batch].mean(0)
+    between, dof = np.bincount(cohort.y) @ (means - balanced.mean(0)) ** 2, max(len(set(cohort.groups)) - len(means), 1)
+    ratios = between / max(len(means) - 1, 1) / ((within**2).sum(0) / dof).clip(1e-12)
+    is_marker = fdtrc(len(means) - 1, dof, ratios) < 0.05 / len(cohort.genes)
+    sites = {site: cohort.sites == site for site in np.unique(cohort.sites).tolist() if site}
+    for site, rows in ({ALL_SITES: slice(None)} | (sites if len(sites) > 1 else {})).items():
+        classes, y = np.unique(cohort.labels[rows], return_inverse=True)
+        own = means if site == ALL_SITES else class_means(x[rows], y)
+        # Where a site lacks a class, those that it has keep their overall places.
+        effects = own - own.mean(0) + (means - means.mean(0))[np.isin(cohort.classes, classes)].mean(0)
+        pairs = pd.MultiIndex.from_product([classes, genes], names=["class", "gene"]).to_frame(index=False)
+        tables += [pairs.assign(site=site, effect=effects.ravel(), is_marker=np.tile(is_marker, len(classes)))] * (
+            len(classes) > 1
+        )
+    return pd.concat(tables)[columns]
