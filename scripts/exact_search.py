@@ -17,6 +17,6 @@ z, procedure = Cohort.load(snakemake.input[0]), Procedure.of(snakemake.params.pr
 scorer = procedure.method.estimator(procedure.method_seed(snakemake.params.seed), 1).make_scorer(
     z.values, z.y, z.groups
 )
-optima = exact_search(scorer, largest_subset(snakemake.params.max_size, z), snakemake.threads)
+optima = exact_search(scorer, largest_subset(snakemake.params.max_size, z), snakemake.threads, z.included)
 for name, table in exact_tables(optima, z.genes).items():
     write_table(table, snakemake.output[name])

@@ -11,5 +11,8 @@ from fewgenes.log import log_to
 
 log_to(snakemake.log[0])
 table = read_table(snakemake.input.ranking)
-top = Ranking(table["position"].to_numpy() - 1, table["score"].to_numpy()).top(int(snakemake.wildcards.top))
-Cohort.load(snakemake.input.cohort).take_genes(top).save(snakemake.output[0])
+cohort = Cohort.load(snakemake.input.cohort)
+top = Ranking(table["position"].to_numpy() - 1, table["score"].to_numpy()).top(
+    int(snakemake.wildcards.top), cohort.included
+)
+cohort.take_genes(top).save(snakemake.output[0])

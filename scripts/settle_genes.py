@@ -1,4 +1,4 @@
-"""Keep the genes that the validation cohorts allow."""
+"""Keep the genes that the validation cohorts allow, and mark those on the dataset's lists."""
 
 import sys
 
@@ -6,6 +6,8 @@ sys.path.insert(0, snakemake.params.library)
 
 from dataclasses import asdict
 
+from fewgenes.assemble.gene_lists import with_gene_lists
+from fewgenes.checks.design import check_positive
 from fewgenes.checks.validation import shared_genes
 from fewgenes.cohort import Cohort
 from fewgenes.files import read_json, write_json
@@ -16,6 +18,9 @@ log_to(snakemake.log[0])
 found, files = Findings(), snakemake.input
 genes = (Cohort.load(path).genes for path in files.validation)
 cohort = shared_genes(Cohort.load(files.cohort), zip(snakemake.params.validation, genes, strict=True), found)
+cohort = with_gene_lists(cohort, snakemake.params.lists, found)
+check_positive(cohort, snakemake.params.positive, found)
+found.stop_on_problems()
 for finding in found:
     log.info("%s: %s", snakemake.wildcards.dataset, finding.text)
 cohort.save(snakemake.output.cohort)

@@ -12,15 +12,19 @@ from fewgenes.files import read_json, read_table, write_json, write_table
 from fewgenes.findings import Finding
 from fewgenes.log import log_to
 from fewgenes.model.storage import load_model
+from fewgenes.settings.questions import Targets
 
 log_to(snakemake.log[0])
-cohort, model = Cohort.load(snakemake.input.cohort).training, load_model(snakemake.input.model)
-parts = (read_table(*snakemake.input[name]) for name in ("predictions", "genes", "sizes", "null"))
-tables = evaluation_tables(cohort, model.method, *parts)
+files, questions = snakemake.input, snakemake.params.questions
+cohort, model = Cohort.load(files.cohort).training, load_model(files.model)
+predictions = read_table(*files.predictions, *files.more_predictions)
+parts = (read_table(*files[name]) for name in ("genes", "sizes", "null"))
+tables = evaluation_tables(cohort, model.method, predictions, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
-alerts = [Finding(**it) for it in read_json(snakemake.input.findings) if it["level"] == "alert"]
+tables["other_site"] = read_table(files.other_site)
+alerts = [Finding(**it) for it in read_json(files.findings) if it["level"] == "alert"]
 alerts += [Finding("fallback", "warning", text) for text in filter(None, [snakemake.params.fallback])]
-tables["other_site"] = read_table(snakemake.input.other_site)
-summary = summarise(cohort, model, tables, External(**read_json(snakemake.input.external)), alerts)
+targets, width = Targets(**questions["decision"]), (questions["sample_size"] or {}).get("width")
+summary = summarise(cohort, model, tables, External(**read_json(files.external)), alerts, targets, width)
 write_json(summary.model_dump(), snakemake.output.summary)

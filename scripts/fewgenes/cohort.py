@@ -86,6 +86,15 @@ class Cohort:
     def descriptions(self) -> np.ndarray:
         return self.gene_table["description"]
 
+    @property
+    def included(self) -> np.ndarray:
+        """The columns that every panel must have."""
+        return self.listed("include")
+
+    def listed(self, name: str) -> np.ndarray:
+        """The columns of the genes in one of the user's lists."""
+        return np.flatnonzero(self.gene_table[name] != "") if name in self.gene_table else np.arange(0)
+
     @cached_property
     def classes(self) -> np.ndarray:
         return np.unique(self.labels[self.labels != ""])
@@ -112,6 +121,9 @@ class Cohort:
         return [
             (rows, replace(self.take(rows), scale=scale).with_samples(scale=[""] * len(rows))) for rows, scale in parts
         ]
+
+    def with_values(self, values: np.ndarray) -> Self:
+        return replace(self, values=values)
 
     def with_samples(self, **columns: Any) -> Self:
         return replace(self, sample_table=self.sample_table.having(**columns))

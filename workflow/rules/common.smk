@@ -9,10 +9,37 @@ from fewgenes.report.headline import headline
 STARTED = time.time()
 
 
-def procedure(name, *keys, calibrate=False):
-    """A method with its settings, or with those named."""
-    settings = SETTINGS.method(name).model_dump(include=keys or None)
-    return {"method": name, "settings": settings, "normalise": dict(SETTINGS.normalise), "calibrate": calibrate}
+def procedure(name, wildcards=None, ships=False, keys=None):
+    """A method with its settings, or those `keys`, and a dataset's thresholds. What ships is also calibrated."""
+    targets = DATASETS[wildcards.dataset].decision if wildcards else None
+    decision = targets.model_dump(exclude={"prevalence"} if ships else {"prevalence", "max_error"}) if targets else {}
+    return {
+        "method": name,
+        "settings": SETTINGS.method(name).model_dump(include=keys),
+        "normalise": dict(SETTINGS.normalise),
+        "calibrate": ships,
+        "decision": (
+            decision if decision.get("sensitivity") or decision.get("specificity") or decision.get("max_error") else {}
+        ),
+    }
+
+
+def question_files(wildcards):
+    """The outputs of the rules that answer what this dataset asks, as (name, path)."""
+    dataset = DATASETS[wildcards.dataset]
+    has_covariates = any(part.covariates for part in dataset.parts.values())
+    asked = {"signatures": dataset.signatures, "covariates": has_covariates, "learning_curve": dataset.sample_size}
+    outputs = (getattr(rules, name).output for name, wanted in asked.items() if wanted)
+    return [(name, path.format(dataset=wildcards.dataset)) for output in outputs for name, path in output.items()]
+
+
+def gene_lists(wildcards):
+    lists = DATASETS[wildcards["dataset"]].gene_lists
+    return {key: located(given) if isinstance(given, str) else list(given) for key, given in lists.items()}
+
+
+def gene_list_paths(wildcards):
+    return [given for given in gene_lists(wildcards).values() if isinstance(given, str)]
 
 
 def with_stage(stage):
@@ -70,7 +97,9 @@ def cohort_files(wildcards):
 
 
 def source_paths(wildcards):
-    return [path for cohort in cohorts_of(wildcards.dataset) for path in cohort_paths(cohort)]
+    return [path for cohort in cohorts_of(wildcards.dataset) for path in cohort_paths(cohort)] + gene_list_paths(
+        wildcards
+    )
 
 
 def validation_files(pattern):
@@ -111,6 +140,7 @@ def captions(entries):
 def result_files(wildcards):
     """What a dataset's figures and page are made from, by name. A stage's tables are named `<method>_<output>`."""
     files = {"cohort": rules.settle_genes.output.cohort, **rules.final_model.output, **rules.summarise.output}
+    files = dict(question_files(wildcards)) | files
     for method in SETTINGS.compared:
         for stage in method.stages:
             outputs = {} if stage == "exact_search" and SETTINGS.exact.max_size == 0 else getattr(rules, stage).output

@@ -37,7 +37,7 @@ rule evaluate:
         **needs(copies=6, minutes=60, per_100_mb=30),
     params:
         library=library("evaluate"),
-        procedure=lambda w: procedure(w.method, calibrate=w.method == SETTINGS.primary),
+        procedure=lambda w: procedure(w.method, w, ships=w.method == SETTINGS.primary),
         by_size=lambda w: w.method == SETTINGS.primary,
         seed=SETTINGS.seed,
     script:
@@ -58,7 +58,7 @@ rule permute:
         **needs(copies=6, minutes=120, per_100_mb=30),
     params:
         library=library("permute"),
-        procedure=procedure(SETTINGS.primary),
+        procedure=lambda w: procedure(SETTINGS.primary, w),
         folds=SETTINGS.evaluation.folds,
         shuffles=SETTINGS.permutation.count,
         seed=SETTINGS.seed,
@@ -80,7 +80,7 @@ rule other_site:
         **needs(copies=6, minutes=30, per_100_mb=30),
     params:
         library=library("other_site"),
-        procedure=procedure(SETTINGS.primary, calibrate=True),
+        procedure=lambda w: procedure(SETTINGS.primary, w, ships=True),
         seed=SETTINGS.seed,
     script:
         "../../scripts/other_site.py"
@@ -95,6 +95,7 @@ rule summarise:
         model="results/{dataset}/model.json",
         external="results/{dataset}/external.json",
         predictions=evaluation_files(rules.evaluate.output.predictions),
+        more_predictions=lambda w: [path for name, path in question_files(w) if name == "predictions"],
         genes=evaluation_files(rules.evaluate.output.genes),
         sizes=evaluation_files(rules.evaluate.output.sizes),
         null=job_files(rules.permute.output[0], SETTINGS.permutation.jobs),
@@ -117,5 +118,6 @@ rule summarise:
     params:
         library=library("summarise"),
         fallback=SETTINGS.fallback,
+        questions=lambda w: DATASETS[w.dataset].model_dump(include={"decision", "sample_size"}),
     script:
         "../../scripts/summarise.py"

@@ -38,7 +38,7 @@ rule exact_search:
         **needs(copies=6, minutes=60, per_100_mb=0),
     params:
         library=library("exact_search"),
-        procedure=procedure(*with_stage("exact_search"), "cv", "max_samples", "C", "gamma"),
+        procedure=procedure(*with_stage("exact_search"), keys={"cv", "max_samples", "C", "gamma"}),
         max_size=SETTINGS.exact.max_size,
         seed=SETTINGS.seed,
     script:

@@ -16,7 +16,7 @@ rule final_model:
         **needs(copies=8, minutes=30),
     params:
         library=library("final_model"),
-        procedure=procedure(SETTINGS.primary, calibrate=True),
+        procedure=lambda w: procedure(SETTINGS.primary, w, ships=True),
         seed=SETTINGS.seed,
     script:
         "../../scripts/final_model.py"

@@ -48,6 +48,7 @@ rule settle_genes:
         cohort=rules.prepare.output.cohort,
         check=rules.prepare.output.check,
         validation=validation_files(rules.prepare_validation.output.cohort),
+        lists=lambda w: list(map(without_braces, gene_list_paths(w))),
     output:
         cohort="results/{dataset}/cohort.npz",
         findings="results/{dataset}/stages/findings.json",
@@ -60,6 +61,8 @@ rule settle_genes:
         **needs(copies=3),
     params:
         library=library("settle_genes"),
+        lists=gene_lists,
+        positive=lambda w: DATASETS[w.dataset].decision.positive,
         validation=lambda w: list(DATASETS[w.dataset].validation),
     script:
         "../../scripts/settle_genes.py"

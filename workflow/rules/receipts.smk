@@ -61,6 +61,7 @@ class Receipts:
 def require_inputs():
     keys = [key for name in DATASETS for key in cohorts_of(name)]
     paths = dict.fromkeys(located(path) for key in keys for source in sources(key).values() for path in source.files)
+    paths |= dict.fromkeys(path for name in DATASETS for path in gene_list_paths({"dataset": name}))
     if missing := [path for path in paths if not RECEIPTS.digest(path) and not is_made_by_a_rule(path)]:
         raise WorkflowError(
             f"The config names files that are missing: {', '.join(missing)}. Paths start at the working folder."

@@ -16,6 +16,17 @@ $defs:
         description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
           off.
         type: string
+      candidates:
+        anyOf:
+        - items:
+            type: string
+          type: array
+        - type: string
+        default: []
+        description: The other genes come from this list or file alone.
+        type:
+        - string
+        - array
       classes:
         additionalProperties:
           anyOf:
@@ -39,6 +50,14 @@ $defs:
         description: 'In place of `expression`: several cohorts by name, each with its own keys. The dataset''s are their
           defaults.'
         type: object
+      covariates:
+        default: []
+        description: Columns of the sample sheet, such as age and grade, beyond which the genes should add something.
+        items:
+          type: string
+        type:
+        - string
+        - array
       decimal:
         default: auto
         description: The decimal mark. `auto` stops where `1,234` could be read either way.
@@ -47,6 +66,8 @@ $defs:
         - .
         - ','
         type: string
+      decision:
+        $ref: '#/$defs/Targets'
       encoding:
         default: utf-8-sig
         description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
@@ -76,6 +97,17 @@ $defs:
         type:
         - string
         - array
+      include:
+        anyOf:
+        - items:
+            type: string
+          type: array
+        - type: string
+        default: []
+        description: 'Genes that every panel must have: a list, or a file.'
+        type:
+        - string
+        - array
       label:
         default: ''
         description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
@@ -89,6 +121,11 @@ $defs:
         - genes_in_rows
         - samples_in_rows
         type: string
+      sample_size:
+        anyOf:
+        - $ref: '#/$defs/SampleSize'
+        - type: 'null'
+        default: null
       samples:
         default: []
         description: A sample sheet, CLS file or GEO series matrix, or a list. Omit it where the matrix file has the labels.
@@ -116,6 +153,16 @@ $defs:
         default: ''
         description: The sheet of the expression workbook. By default, the first that looks like a matrix.
         type: string
+      signatures:
+        additionalProperties:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: string
+        default: {}
+        description: Fixed lists or files by name, each compared on the same folds, and with random lists of its size.
+        type: object
       split:
         default: ''
         description: A column that says train (or discovery) and test (or validation, independent, holdout).
@@ -412,6 +459,14 @@ $defs:
         - index
         - appearance
         type: string
+      covariates:
+        default: []
+        description: Columns of the sample sheet, such as age and grade, beyond which the genes should add something.
+        items:
+          type: string
+        type:
+        - string
+        - array
       decimal:
         default: auto
         description: The decimal mark. `auto` stops where `1,234` could be read either way.
@@ -557,6 +612,59 @@ $defs:
         type: integer
     title: Permutation
     type: object
+  SampleSize:
+    additionalProperties: false
+    properties:
+      width:
+        default: 0.1
+        description: Draw a learning curve, and find the size of validation cohort that gives a 95% interval this wide.
+        exclusiveMaximum: 1
+        exclusiveMinimum: 0
+        type: number
+    title: SampleSize
+    type: object
+  Targets:
+    additionalProperties: false
+    properties:
+      max_error:
+        anyOf:
+        - exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: Leave the least certain samples uncalled, so that at most this share of the calls is wrong.
+      positive:
+        default: ''
+        description: The class that the test looks for. It stands against all the others.
+        type: string
+      prevalence:
+        anyOf:
+        - exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: The positive class's share where the test will be used, for PPV and NPV. By default, its share of the
+          cohort.
+      sensitivity:
+        anyOf:
+        - exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: Set the threshold so that this share of the positive class is found.
+      specificity:
+        anyOf:
+        - exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: Or so that this share of the others is cleared.
+    title: Targets
+    type: object
   TopLda:
     additionalProperties: false
     properties:
@@ -628,6 +736,14 @@ $defs:
         - index
         - appearance
         type: string
+      covariates:
+        default: []
+        description: Columns of the sample sheet, such as age and grade, beyond which the genes should add something.
+        items:
+          type: string
+        type:
+        - string
+        - array
       decimal:
         default: auto
         description: The decimal mark. `auto` stops where `1,234` could be read either way.

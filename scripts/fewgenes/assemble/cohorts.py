@@ -48,7 +48,10 @@ def merge(parts: Mapping[str, Cohort], found: Findings) -> Cohort:
                 scale=np.full(len(part.samples), part.scale * (len(scales) > 1)),
             )
         )
-    samples = Table({key: np.concatenate([table[key] for table in tables]) for key in tables[0]})
+    columns = dict.fromkeys(key for table in tables for key in table)
+    samples = Table(
+        {key: np.concatenate([it.get(key, np.full(len(it["id"]), "")) for it in tables]) for key in columns}
+    )
     if twice := repeats(patient for table in tables for patient in set(table["group"].tolist())):
         found.warn(
             "patients_shared",

@@ -24,7 +24,7 @@ from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.studies import Study
-from fewgenes.settings.dataset import NONE, Source
+from fewgenes.settings.dataset import COVARIATE, NONE, Source
 
 DOWNLOADS = Path("downloads")
 
@@ -162,6 +162,13 @@ def _describe_samples(
         patients = np.array(find_patients(columns, matrix.samples, spec, label, found))
         alone = np.where(np.isin(cohort.samples, patients), np.char.add(cohort.samples, " alone"), cohort.samples)
         cohort = cohort.with_samples(patient=patients, group=np.where(patients != "", patients, alone))
+    for name in spec.covariates if purpose.training else ():
+        with found.collecting():
+            if name.casefold() == label.casefold():
+                raise InputError(f"`covariates` names {name}, which is the label.")
+            cohort = cohort.with_samples(
+                **{COVARIATE + name: traits.known(traits.find_trait(columns, "covariates", name))}
+            )
     if labels is not None:
         with found.collecting():
             cohort = _label(cohort, labels, spec, found, purpose.training)

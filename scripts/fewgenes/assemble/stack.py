@@ -41,6 +41,7 @@ def assemble(spec: Source, found: Findings, genes: Collection[str], study: Study
     named = {cell for sheet in sheets for _, cells in sheet.rows for cell in cells} - {""}
     # A column of the sheet may be named after a gene, as a mutation's is, and that gene is still a gene.
     elsewhere: dict[str, Any] = {key: "" for key in TRAIT_KEYS if getattr(spec, key) in named}
+    elsewhere["covariates"] = [name for name in spec.covariates if name not in named]
     parts = [_tidy(study.name, study.read(), spec, found)] if study else []
     for path in spec.expression:
         with found.collecting():

@@ -100,3 +100,10 @@ def check_loading(cohort: Cohort, found: Findings) -> None:
             + " and the dataset's `scale: linear`" * (cohort.scale == "counts")
             + ". Otherwise add reference genes.",
         )
+
+
+def check_positive(cohort: Cohort, positive: str, found: Findings) -> None:
+    if positive and positive not in cohort.classes:
+        found.refuse(
+            "unknown_positive", f"`decision.positive` is {positive}, but the classes are {listing(cohort.classes, 30)}."
+        )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.stand_ins import stand_ins
+from fewgenes.learning.candidates import allowed
 from fewgenes.learning.sites import within_batches
 from fewgenes.methods.procedure import Procedure
 from fewgenes.model.predictor import Predictor
@@ -27,7 +28,7 @@ def fit_final(
     if sizes:
         procedure = replace(procedure, method=procedure.method.of_size(median_high(sizes)))
     model, z = procedure.fit(cohort, seed), procedure.prepare(cohort, seed).cohort
-    z = within_batches(z)
+    z = within_batches(allowed(z))
     panel = z.gene_table.find(model.genes if len(model.genes) <= LARGEST_PANEL else model.genes[:0])
     others = stand_ins(z.values, z.y, z.groups, panel, derive_seed(seed, "stand-ins"), portable=model.is_portable)
     others.insert(2, "description", z.descriptions[others["stand_in"].to_numpy(dtype=int)])

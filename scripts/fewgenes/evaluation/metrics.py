@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
-from fewgenes.evaluation.intervals import interval
+from fewgenes.evaluation.intervals import LEAST_INFLATION, Z, interval
 from fewgenes.evaluation.scores import ClassMetrics, Interval, Metrics
 from fewgenes.model.predictor import probability_columns
 from fewgenes.strata import balanced_weights, chance, codes
@@ -19,19 +19,30 @@ def balanced_accuracy(labels: np.ndarray, calls: np.ndarray, batches: np.ndarray
     return float(((calls == labels) @ balanced_weights(codes(labels), batches)).round(12))
 
 
+def leanings(predictions: pd.DataFrame) -> pd.Series:
+    """The calls, with those that only the no-call zone held back."""
+    return predictions["prediction"].where(predictions["prediction"] != "", predictions.get("leaning", ""))
+
+
 def permutation_p(observed: float, null: np.ndarray) -> float:
     """The share of shuffles that do as well, counting the true labels as one of them."""
     return float((1 + (null >= observed - 1e-7).sum()) / (1 + len(null)))
 
 
-def area_under_roc(scores: np.ndarray, positive: np.ndarray, strata: np.ndarray) -> float | None:
-    """The chance that a positive sample outscores a negative one of its stratum, with ties as a half."""
-    wins = pairs = 0.0
+def placements(scores: np.ndarray, positive: np.ndarray, strata: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each sample, how many of its rivals it is rightly ordered against, with ties as a half, and how many it has.
+
+    Rivals are the samples of its stratum on the other side. The AUC is the ratio of the two sums.
+    """
+    wins, rivals = np.zeros(len(scores)), np.zeros(len(scores))
     for stratum in np.unique(strata):
-        own, negatives = scores[(strata == stratum) & positive], np.sort(scores[(strata == stratum) & ~positive])
-        wins += (np.searchsorted(negatives, own, "left") + np.searchsorted(negatives, own, "right")).sum() / 2
-        pairs += len(own) * len(negatives)
-    return float(wins / pairs) if pairs else None
+        for side, sign in ((positive, 1), (~positive, -1)):
+            own, others = (strata == stratum) & side, np.sort(sign * scores[(strata == stratum) & ~side])
+            wins[own] = (
+                others.searchsorted(sign * scores[own], "left") + others.searchsorted(sign * scores[own], "right")
+            ) / 2
+            rivals[own] = len(others)
+    return wins, rivals
 
 
 def stability_index(times_chosen: np.ndarray, fits: int, genes: int) -> float | None:
@@ -72,7 +83,7 @@ class HeldOut:
             y=code(table["label"][:n]),
             groups=cohort.groups[rows],
             batches=cohort.batches[rows],
-            calls=code(table["prediction"]).reshape(-1, n),
+            calls=code(leanings(table)).reshape(-1, n),
             probabilities=np.nan_to_num(probabilities, nan=1 / len(classes)),
             fold_of=table["fold"].to_numpy().reshape(-1, n) if "fold" in table else None,
         )
@@ -116,23 +127,34 @@ class HeldOut:
         count = float(marked.sum() / len(self.calls))
         return int(count) if count.is_integer() else count
 
-    def auc(self, k: int) -> float | None:
-        """Within each fold if that is possible, since the scores of different models cannot be compared."""
-        batch, positive = codes(self.batches), self.y == k
+    def auc_strata(self) -> np.ndarray | None:
+        """Repeats x samples: batches, and folds too if every class then has rivals, as models' scores may differ."""
+        batch = codes(self.batches)
         for strata in (batch * len(batch) + (0 if self.fold_of is None else self.fold_of), batch):
-            pairs = zip(self.probabilities[:, :, k], np.broadcast_to(strata, self.calls.shape), strict=True)
-            if None not in (areas := [area_under_roc(scores, positive, own) for scores, own in pairs]):
-                return float(np.array(areas).mean())
+            by_repeat = np.broadcast_to(strata, self.calls.shape)
+            if len(np.unique(self.y)) > 1 and all(
+                set(self.y[balanced_weights(self.y, own) > 0]) == set(self.y) for own in by_repeat
+            ):
+                return by_repeat
         return None
 
+    def auc(self, k: int, strata: np.ndarray | None) -> float | None:
+        if strata is None or k not in self.y:
+            return None
+        pairs = (
+            placements(scores, self.y == k, own)
+            for scores, own in zip(self.probabilities[:, :, k], strata, strict=True)
+        )
+        return float(np.mean([wins.sum() / rivals.sum() for wins, rivals in pairs]))
+
     def metrics(self) -> Metrics:
-        classes, everyone = range(len(self.classes)), np.ones(len(self.y), bool)
+        classes, everyone, strata = range(len(self.classes)), np.ones(len(self.y), bool), self.auc_strata()
         by_class = {
             str(self.classes[k]): ClassMetrics(
                 samples=(self.y == k).sum(),
                 sensitivity=self.share(self.correct, self.y == k),
                 specificity=self.share(((self.calls != k) & (self.calls >= 0)).astype(float), self.y != k),
-                auc=self.auc(k),
+                auc=self.auc(k, strata),
             )
             for k in classes
         }
@@ -149,3 +171,25 @@ class HeldOut:
             classes=by_class,
             confusion=[[self._count(self.calls[:, self.y == k] == c) for c in classes] for k in classes],
         )
+
+
+def auc_gain(better: HeldOut, base: HeldOut) -> Interval | None:
+    """The difference of two AUCs on the same folds, with DeLong's variance by patient, widened for the training."""
+    strata, classes = base.auc_strata(), range(len(base.classes))
+    if strata is None:
+        return None
+    gains, variances = [], []
+    for repeat, stratum in enumerate(strata):
+        influence, own = np.zeros(len(base.y)), []
+        for k in classes:
+            (wins, rivals), (base_wins, _) = (
+                placements(it.probabilities[repeat, :, k], base.y == k, stratum) for it in (better, base)
+            )
+            own.append(gain := (wins - base_wins).sum() / rivals.sum())
+            influence += 2 * (wins - base_wins - gain * rivals) / rivals.sum() / len(classes)
+        gains.append(np.mean(own))
+        variances.append((np.bincount(codes(base.groups), influence) ** 2).sum())
+    # As if one patient of the smallest class had moved by a quarter, so that models that agree are not proved equal.
+    floor = (0.25 / np.bincount(base.y).min()) ** 2
+    estimate, half = float(np.mean(gains)), Z * float(LEAST_INFLATION * np.mean(variances) + floor) ** 0.5
+    return Interval(estimate, max(estimate - half, -1.0), min(estimate + half, 1.0))

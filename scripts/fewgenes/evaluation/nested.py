@@ -47,12 +47,13 @@ class Evaluation:
 def held_out_calls(model: Predictor, test: Cohort, classes: np.ndarray) -> pd.DataFrame:
     """A class that the model's training samples lacked has a probability of 0."""
     columns = ["sample", "label", "prediction", *probability_columns(classes), "flags"]
-    return model.predict(test).table().assign(label=test.labels).reindex(columns=columns, fill_value=0.0)
+    table = model.predict(test).table().assign(label=test.labels)
+    return table.reindex(columns=[*columns, *table.columns.difference(columns)], fill_value=0.0)
 
 
 def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int, by_size: bool = False) -> Evaluation:
     tables: tuple[list[pd.DataFrame], ...] = [], [], []
-    for fold in progress(folds, f"{procedure.method.name}, folds"):
+    for fold in progress(folds, f"{procedure.method.row_name}, folds"):
         predictors, test = fold.fit(procedure, cohort, seed), cohort.take(fold.held_out)
         model = next(predictors)
         sizes = [
@@ -65,7 +66,7 @@ def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int,
             pd.DataFrame({"gene": model.genes if len(model.genes) <= LISTED_GENES else model.genes[:0]}),
             pd.DataFrame(sizes, columns=["size", "sample", "correct"]),
         )
-        keys = {"method": procedure.method.name, "repeat": fold.repeat, "fold": fold.fold}
+        keys = {"method": procedure.method.row_name, "repeat": fold.repeat, "fold": fold.fold}
         for collected, part in zip(tables, parts, strict=True):
             collected.append(part.assign(**keys)[[*keys, *part.columns]])
     # There may be more jobs than folds.

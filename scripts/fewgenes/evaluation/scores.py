@@ -7,6 +7,9 @@ from pydantic import BaseModel, computed_field
 
 from fewgenes.findings import Finding
 
+CLINICAL, BOTH = "clinical", "panel+clinical"
+"""The rows of the covariates alone, and with the genes."""
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -71,6 +74,25 @@ class OtherSite(BaseModel):
     sites: dict[str, Interval]
 
 
+class DecisionScores(BaseModel):
+    positive: str
+    prevalence: float
+    sensitivity: Interval
+    specificity: Interval
+    ppv: Interval
+    npv: Interval
+    patients: int
+    """On the side that the target is for."""
+    patients_needed: int
+
+
+class NoCall(BaseModel):
+    max_error: float
+    called: Interval
+    error: Interval | None
+    """Among the calls made."""
+
+
 class Design(BaseModel):
     folds: int
     repeats: int
@@ -89,6 +111,10 @@ class Headline(BaseModel):
     permutation_p: float | None
     evidence: Literal["clear", "weak", "none", "confounded"]
     other_site: OtherSite | None
+    added_value: Interval | None
+    decision: DecisionScores | None
+    no_call: NoCall | None
+    validation_size: int | None
     stability: float | None
     design: Design
     alerts: list[Finding]

@@ -6,12 +6,15 @@ from typing import Literal
 import pandas as pd
 
 from fewgenes.cohort import Cohort
-from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p, stability_index
-from fewgenes.evaluation.scores import Design, External, Summary
+from fewgenes.evaluation.in_use import score_decision, score_no_call
+from fewgenes.evaluation.metrics import auc_gain, balanced_accuracy, permutation_p, stability_index
+from fewgenes.evaluation.sample_size import validation_size
+from fewgenes.evaluation.scores import BOTH, CLINICAL, Design, External, Interval, Summary
 from fewgenes.evaluation.sites import score_sites
 from fewgenes.evaluation.tables import held_out
 from fewgenes.findings import Finding
 from fewgenes.model.predictor import Predictor
+from fewgenes.settings.questions import Targets
 from fewgenes.strata import inseparable_classes
 
 
@@ -21,10 +24,21 @@ def _evidence(p: float | None, low: float, chance: float) -> Literal["clear", "w
     return "clear" if all(signs) else "weak" if any(signs) else "none"
 
 
+def _added_value(predictions: pd.DataFrame, cohort: Cohort) -> Interval | None:
+    parts = [predictions[predictions["method"] == name] for name in (BOTH, CLINICAL)]
+    return auc_gain(*(held_out(part, cohort) for part in parts)) if len(parts[0]) else None
+
+
 def summarise(
-    cohort: Cohort, model: Predictor, tables: Mapping[str, pd.DataFrame], external: External, alerts: list[Finding]
+    cohort: Cohort,
+    model: Predictor,
+    tables: Mapping[str, pd.DataFrame],
+    external: External,
+    alerts: list[Finding],
+    targets: Targets,
+    width: float | None,
 ) -> Summary:
-    """`tables` are those of `evaluation_tables`, and `other_site`."""
+    """`tables` are those of `evaluation_tables`, and `other_site`. `width` is a planned interval's."""
     predictions, frequency, null = tables["predictions"], tables["frequency"], tables["permutations"]
     predictions = predictions[predictions["method"] == model.method]
     own = held_out(predictions, cohort)
@@ -44,6 +58,10 @@ def summarise(
         permutation_p=p,
         evidence="confounded" if len(apart) else _evidence(p, metrics.balanced_accuracy.low, chance),
         other_site=score_sites(tables["other_site"], cohort),
+        added_value=_added_value(tables["predictions"], cohort),
+        decision=score_decision(own, targets) if targets.positive else None,
+        no_call=score_no_call(own, predictions, targets.max_error) if targets.max_error else None,
+        validation_size=validation_size(metrics, width) if width else None,
         stability=stability_index(frequency["chosen"].to_numpy(), fits, len(cohort.genes)),
         design=Design(
             folds=predictions["fold"].max(),

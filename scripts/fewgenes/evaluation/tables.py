@@ -6,7 +6,7 @@ import pandas as pd
 
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.intervals import interval, paired_difference
-from fewgenes.evaluation.metrics import HeldOut
+from fewgenes.evaluation.metrics import HeldOut, leanings
 from fewgenes.strata import balanced_weights
 
 
@@ -53,7 +53,7 @@ def selection_frequency(genes: pd.DataFrame, fits: int, cohort: Cohort) -> pd.Da
 
 def errors_by_sample(predictions: pd.DataFrame) -> pd.DataFrame:
     """The samples that were ever miscalled: how often, and most often as what."""
-    wrong = predictions[predictions["prediction"] != predictions["label"]]
+    wrong = predictions.assign(prediction=leanings(predictions))[lambda table: table["prediction"] != table["label"]]
     table = wrong.groupby(["sample", "label"], as_index=False).agg(
         prediction=("prediction", lambda calls: calls.mode()[0]), wrong=("prediction", "size")
     )

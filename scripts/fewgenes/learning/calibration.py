@@ -9,12 +9,15 @@ FLATTEST = 1e-3  # the least factor, in units of the scores' spread: even odds, 
 SHARPEST = 1e3
 
 
-def inverse_temperature(scores: np.ndarray, y: np.ndarray, sites: np.ndarray | None = None) -> float:
+def inverse_temperature(
+    scores: np.ndarray, y: np.ndarray, sites: np.ndarray | None = None, given: np.ndarray | None = None
+) -> float:
     """The b > 0 for which softmax(b * scores) has the least cross-entropy, with classes balanced in each site.
 
     `scores` are held-out, a row a sample. As in Platt's scaling, each of n labels is taken as right with
     probability (n + 1) / (n + 2), so that b stays finite when every call is right. A row with a score that
-    is not finite, as when its training fold lacked a class, is read over its other classes.
+    is not finite, as when its training fold lacked a class, is read over its other classes. `given` holds
+    scores that are already there, to which b * scores is added.
     """
     known = np.isfinite(scores)
     usable = known[np.arange(len(y)), y] & (known.sum(1) > 1)
@@ -31,10 +34,10 @@ def inverse_temperature(scores: np.ndarray, y: np.ndarray, sites: np.ndarray | N
     # The scores are centred, so the other classes' mean score is -own / (K - 1).
     own = scores[np.arange(len(y)), y]
     target = own * (len(y) + 1 - 1 / (known.sum(1) - 1)) / (len(y) + 2)
-    absent = np.where(known, 0.0, -np.inf)
+    base = np.where(known, 0.0 if given is None else given[usable], -np.inf)
     low, high = FLATTEST, SHARPEST
     for _ in range(12):  # The loss is convex, so bisect on the sign of its slope.
         factor = np.sqrt(low * high)
-        slope = ((softmax(factor * scores + absent) * scores).sum(1) - target) @ weights
+        slope = ((softmax(factor * scores + base) * scores).sum(1) - target) @ weights
         low, high = (low, factor) if slope > 0 else (factor, high)
     return float(np.sqrt(low * high) / spread)

@@ -71,9 +71,11 @@ class Discriminant:
             regress_out(place, self._residuals, self._means, self._variances, self._free, self._ridge, *shrinkage(dof))
         )
 
-    def grow(self, size: int) -> Self:
-        """Add the gene that leaves the least expected error, `size` times."""
-        for _ in range(min(size, len(self.pool))):
+    def grow(self, size: int, included: int = 0) -> Self:
+        """Add the first `included` genes of the pool, then each time the one that leaves the least expected error."""
+        for place in range(included):
+            self.add(place)
+        for _ in range(min(size, len(self.pool)) - included):
             self.add(int(self.errors().argmin()))
         return self
 
@@ -109,6 +111,10 @@ class Discriminant:
         pull = factor * means / self._variances[places]
         weights = pull @ self._unmixing()[:size, :size].T
         return self.pool[places], LinearRule(weights, -(pull * means).sum(1) / 2 - weights @ self._centre[places])
+
+
+def led_by(included: np.ndarray, pool: np.ndarray) -> np.ndarray:
+    return np.r_[included, pool[~np.isin(pool, included)]] if len(included) else pool
 
 
 def among_largest(values: np.ndarray, count: int) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Exact search: the SVM's best panels of each size, among all subsets of some candidate genes."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, combinations, islice
@@ -27,29 +28,35 @@ class Optimum:
     """Every subset that makes as many, as rows of column numbers."""
 
 
-def _best_of_size(scorer: PanelScorer, size: int, pool: ThreadPoolExecutor, threads: int) -> Optimum:
-    subsets = combinations(range(scorer.n_genes), size)
-    best, searched = 0, comb(scorer.n_genes, size)
+def _best_of_size(
+    scorer: PanelScorer, size: int, included: np.ndarray, pool: ThreadPoolExecutor, threads: int
+) -> Optimum:
+    free = np.setdiff1d(np.arange(scorer.n_genes), included).tolist()
+    subsets, best, searched = combinations(free, size), 0, comb(len(free), size)
     winners: list[np.ndarray] = []
     # The first batches are small, so that there is soon a best score to drop subsets against.
     for batch in chain([16, 64, 256], progress([BATCH] * (searched // BATCH + 1), f"subsets of {size}, batches")):
         rows = np.fromiter(chain.from_iterable(islice(subsets, batch)), np.intp).reshape(-1, size)
+        rows = np.c_[np.tile(included, (len(rows), 1)), rows]
         masks = np.zeros((len(rows), scorer.n_genes), dtype=bool)
         np.put_along_axis(masks, rows, True, axis=1)
         correct = scorer.count_in_parallel(masks, pool, parts=4 * threads, at_least=best)
         if correct.max(initial=0) > best:
             best, winners = int(correct.max()), []
         winners.append(rows[correct == best])
-    return Optimum(size, searched, best, scorer.n_scored, np.concatenate(winners))
+    return Optimum(len(included) + size, searched, best, scorer.n_scored, np.concatenate(winners))
 
 
-def exact_search(scorer: PanelScorer, max_size: int, threads: int = 1) -> list[Optimum]:
-    """The optimum of each size from 1. A subset is dropped as soon as it cannot tie the best of its size."""
-    sizes = range(1, min(max_size, scorer.n_genes) + 1)
-    if (subsets := sum(comb(scorer.n_genes, size) for size in sizes)) > MAX_SUBSETS:
+def exact_search(
+    scorer: PanelScorer, max_size: int, threads: int = 1, included: Sequence[int] | np.ndarray = ()
+) -> list[Optimum]:
+    """The best 1, 2, ... genes to add to those included. A subset is dropped as soon as it cannot tie the best."""
+    free = scorer.n_genes - len(included)
+    sizes = range(1, min(max_size, free) + 1)
+    if (subsets := sum(comb(free, size) for size in sizes)) > MAX_SUBSETS:
         raise InputError(
             f"Exact search of up to {max_size} of {scorer.n_genes} genes would score {subsets:,} subsets, and "
             f"the limit is {MAX_SUBSETS:,}. Lower `exact.max_size` or `ga_svm.top`."
         )
     with ThreadPoolExecutor(threads) as pool:
-        return [_best_of_size(scorer, size, pool, threads) for size in sizes]
+        return [_best_of_size(scorer, size, np.array(included, np.intp), pool, threads) for size in sizes]

@@ -15,13 +15,15 @@ TOURNAMENT = 3
 
 @dataclass(frozen=True)
 class Evolution:
-    """The paper's parameters, and an optional hard cap on the size of a panel."""
+    """The paper's parameters, an optional hard cap on the size of a panel, and any genes that it must have."""
 
     population: int = 50
     generations: int = 500
     crossover: float = 0.98
     mutation: float = 0.02
     max_genes: int | None = None
+    included: tuple[int, ...] = ()
+    """Candidates that every panel has."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,14 @@ def fitness(correct: np.ndarray, size: np.ndarray, total: int, candidates: int) 
     return np.where(size > 0, 100 * correct / total + 100 / (candidates * total) / np.maximum(size, 1), -1.0)
 
 
-def _capped(panels: np.ndarray, cap: int | None, rng: np.random.Generator) -> np.ndarray:
-    """Drop genes at random from the panels that are over the cap."""
-    if cap is None:
+def _constrained(panels: np.ndarray, settings: Evolution, rng: np.random.Generator) -> np.ndarray:
+    """Add the included genes, and drop others at random from the panels that are over the cap."""
+    panels[:, settings.included] = True
+    if settings.max_genes is None:
         return panels
-    return panels & ((rng.random(panels.shape) - panels).argsort(1).argsort(1) < cap)
+    turns = rng.random(panels.shape) - panels
+    turns[:, settings.included] = -2
+    return panels & (turns.argsort(1).argsort(1) < max(settings.max_genes, len(settings.included)))
 
 
 def _breed(panels: np.ndarray, scores: np.ndarray, settings: Evolution, rng: np.random.Generator) -> np.ndarray:
@@ -59,7 +64,7 @@ def _breed(panels: np.ndarray, scores: np.ndarray, settings: Evolution, rng: np.
     swapped = rng.random((pairs, genes)) < 0.5 * (rng.random((pairs, 1)) < settings.crossover)
     parents ^= swapped & (parents[0] ^ parents[1])
     children = parents.reshape(-1, genes)[:n] ^ (rng.random((n, genes)) < settings.mutation)
-    return _capped(children, settings.max_genes, rng)
+    return _constrained(children, settings, rng)
 
 
 def _evolve(
@@ -68,7 +73,7 @@ def _evolve(
     rng = np.random.default_rng(seed)
     panels = rng.random((settings.population, genes)) < 0.5
     panels[0, rng.integers(genes)] = True  # With very few candidates, every panel could otherwise be empty.
-    panels = _capped(panels, settings.max_genes, rng)
+    panels = _constrained(panels, settings, rng)
     known: dict[bytes, int] = {}
     history = []
     for _ in progress(range(settings.generations + 1), "GA, generations"):

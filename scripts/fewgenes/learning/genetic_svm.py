@@ -24,6 +24,7 @@ class GeneticSVM(GeneClassifier):
     X is used as given: pass z-scores of a short list of candidates. `cv` is a number of stratified folds, or
     a scikit-learn splitter or list of splits. With a number, the search scores at most about `max_samples`.
     Of `runs` independent runs the fittest wins; `n_jobs` threads share the work without changing the result.
+    Every panel has the genes of `include`, given as column numbers or feature names.
 
     After `fit`, `runs_` holds each run's panel and history. Their counts are search scores, not accuracies.
     """
@@ -42,7 +43,8 @@ class GeneticSVM(GeneClassifier):
         C: float = 100.0,
         gamma: float = 0.01,
         max_samples: int | None = None,
-        n_jobs: int = 1,
+        n_jobs: int | None = 1,
+        include: Any = None,
     ) -> None:
         self.population = population
         self.generations = generations
@@ -56,6 +58,7 @@ class GeneticSVM(GeneClassifier):
         self.gamma = gamma
         self.max_samples = max_samples
         self.n_jobs = n_jobs
+        self.include = include
 
     def _check_parameters(self) -> None:
         for name, least in {"population": 2, "generations": 0, "runs": 1}.items():
@@ -76,7 +79,8 @@ class GeneticSVM(GeneClassifier):
     def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, KernelRule]:
         self._check_parameters()
         scorer, seed = self.make_scorer(x, y, groups), draw_seed(self.random_state)
-        settings = Evolution(self.population, self.generations, self.crossover, self.mutation, self.max_genes)
+        included = tuple(self._included(self.include).tolist())
+        settings = Evolution(self.population, self.generations, self.crossover, self.mutation, self.max_genes, included)
         self.runs_ = evolve(
             scorer,
             settings,

@@ -3,23 +3,25 @@
 import warnings
 from copy import copy
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
+from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fewgenes.learning.calibration import inverse_temperature
-from fewgenes.learning.discriminant import Discriminant, screen
+from fewgenes.learning.discriminant import Discriminant, led_by, screen
 from fewgenes.learning.estimator import GeneClassifier, draw_seed
-from fewgenes.learning.folds import inner_splits
+from fewgenes.learning.folds import Split, inner_splits
 from fewgenes.learning.moments import Moments, as_matrix
-from fewgenes.learning.portable import PortableDiscriminant, without_loading
+from fewgenes.learning.portable import PortableDiscriminant, platform_noise, screen_both_ways, without_loading
 from fewgenes.learning.sites import balance_sites, site_offsets
 from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.reference import REVERSED, reversed_genes
 from fewgenes.strata import balanced_weights
 
+NO_GENES = np.arange(0)
 NEGLIGIBLE_LOSS = 0.02
 """Of balanced accuracy."""
 
@@ -42,7 +44,13 @@ def accuracy_and_error(
 
 
 def select_forward(
-    x: np.ndarray, y: np.ndarray, rows: np.ndarray, size: int, portable: bool = False, sites: np.ndarray | None = None
+    x: np.ndarray,
+    y: np.ndarray,
+    rows: np.ndarray,
+    size: int,
+    portable: bool = False,
+    sites: np.ndarray | None = None,
+    included: np.ndarray = NO_GENES,
 ) -> Discriminant:
     """The discriminant of `size` genes, chosen on these rows, which hold two classes or more."""
     offsets = None
@@ -54,8 +62,10 @@ def select_forward(
             x = balance_sites(x, y, sites)
     moments = Moments.of(x, y, rows)
     if portable:
-        return PortableDiscriminant(x, moments, size, offsets).grow(size)
-    return Discriminant(x, moments, screen(x, moments, size)).grow(size)
+        platform = platform_noise(moments, offsets)
+        pool = screen_both_ways(moments.means, moments.variances + platform.noise, size)
+        return PortableDiscriminant(x, moments, led_by(included, pool), platform).grow(size, len(included))
+    return Discriminant(x, moments, led_by(included, screen(x, moments, size))).grow(size, len(included))
 
 
 class PanelClassifier(GeneClassifier):
@@ -71,12 +81,15 @@ class PanelClassifier(GeneClassifier):
         accuracy in another lab is within two points of the best. A constant gene is never chosen.
     random_state : seeds the folds.
     max_genes : the largest size that "auto" considers. None is four genes a class, and at least 20.
-    cv : the number of folds. Genes are chosen afresh in each, and the held-out scores calibrate the
-        probabilities.
+    cv : the number of folds, or a scikit-learn splitter. Genes are chosen afresh in each fold, and the held-out
+        scores calibrate the probabilities.
     portable : choose the genes and the rule for use in another lab. Adding a constant to all of a sample's values then
         changes nothing. It needs log2 values that are not standardised gene by gene, and two genes or more.
+    include : column numbers or feature names of genes that the panel must have. They count towards its size.
     """
 
+    held_out_scores_: np.ndarray
+    """Samples x classes, calibrated, from the inner folds. They helped to choose the size, so are a little hopeful."""
     bridged_with_: dict[Any, int]
     """In a bridged copy, the number of samples of each class."""
 
@@ -85,20 +98,23 @@ class PanelClassifier(GeneClassifier):
         n_genes: int | str = "auto",
         random_state: Any = None,
         max_genes: int | None = None,
-        cv: int = 5,
+        cv: Any = 5,
         *,
         portable: bool = False,
+        include: Any = None,
     ) -> None:
         self.n_genes = n_genes
         self.random_state = random_state
         self.max_genes = max_genes
         self.cv = cv
         self.portable = portable
+        self.include = include
 
-    def _largest_size(self, classes: int) -> int:
-        limit = max(20, 4 * classes) if self.max_genes is None else self.max_genes
+    def _largest_size(self, classes: int, included: int) -> int:
+        limit = max(20, 4 * classes) + included if self.max_genes is None else self.max_genes
         size: Any = limit if self.n_genes == "auto" else self.n_genes
-        for name, value, least in (("max_genes", limit, 1), ("n_genes", size, 1), ("cv", self.cv, 2)):
+        folds = self.cv if isinstance(self.cv, Real) else 2
+        for name, value, least in (("max_genes", limit, 1), ("n_genes", size, max(included, 1)), ("cv", folds, 2)):
             if not isinstance(value, Integral) or value < least:
                 raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
         return int(size)
@@ -113,22 +129,31 @@ class PanelClassifier(GeneClassifier):
     def _fit(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, Rule]:
         if self._sites is not None and not balanced_weights(y, self._sites).any():
             self._sites = None  # No batch holds two classes, so there is nothing to compare within one.
-        size, self._columns = self._largest_size(len(self.classes_)), np.arange(x.shape[1])
-        self.portable_ = self.portable and size > 1 and len(varying := np.flatnonzero((x != x[0]).any(0))) > 1
+        included, self._columns = self._included(self.include), np.arange(x.shape[1])
+        size, self._y = self._largest_size(len(self.classes_), len(included)), y
+        varying = np.union1d(np.flatnonzero((x != x[0]).any(0)), included) if self.portable else self._columns
+        self.portable_ = self.portable and min(size, len(varying)) > 1
         if self.portable_:
             x, self._columns = without_loading(x if len(varying) == x.shape[1] else x[:, varying]), varying
         elif self.portable:
             warnings.warn("One gene cannot be a portable panel, so a plain one is fitted.", stacklevel=3)
-        x, self._y = as_matrix(x), y
-        self._discriminant = select_forward(x, y, np.arange(len(y)), size, self.portable_, self._sites)
+        x, options = as_matrix(x), (self.portable_, self._sites, np.searchsorted(self._columns, included))
+        self._discriminant = select_forward(x, y, np.arange(len(y)), size, *options)
         size, self._folds = len(self._discriminant.chosen), []
-        for train, held in inner_splits(y, groups, self.cv, draw_seed(self.random_state)) if size else []:
-            if (inner := select_forward(x, y, train, size, self.portable_, self._sites)).chosen:
+        for train, held in self._splits(x, y, groups) if size else []:
+            if (inner := select_forward(x, y, train, size, *options)).chosen:
                 self._folds.append((inner, held, x[held[:, None], inner.pool[inner.chosen]]))
-        self._sizes = range(1 + self.portable_, size + 1)
+        self._sizes = range(max(1 + self.portable_, len(included)), size + 1)
         if self.n_genes == "auto" and size:
             size = self._smallest_good_size(groups)
-        return self._calibrated(size)
+        scores = self._held_out_scores(size)
+        self.held_out_scores_ = (factor := inverse_temperature(scores, y, self._sites)) * scores
+        return self._of_size(size, factor)
+
+    def _splits(self, x: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> list[Split]:
+        if isinstance(self.cv, Integral):
+            return inner_splits(y, groups, int(self.cv), draw_seed(self.random_state))
+        return [(train, held) for train, held in check_cv(self.cv).split(x, y, groups) if np.ptp(y[train])]
 
     def _smallest_good_size(self, groups: np.ndarray | None) -> int:
         correct = np.zeros((len(self._sizes), len(self._y)))
@@ -142,11 +167,14 @@ class PanelClassifier(GeneClassifier):
         accuracy, error = accuracy_and_error(correct, self._y, groups, self._sites)
         return self._sizes[int(np.argmax(accuracy >= accuracy.max() - (NEGLIGIBLE_LOSS if self.portable_ else error)))]
 
-    def _calibrated(self, size: int) -> tuple[np.ndarray, Rule]:
+    def _held_out_scores(self, size: int) -> np.ndarray:
         scores = np.full((len(self._y), len(self.classes_)), -np.inf)  # A class that a fold lacks cannot be called.
         for inner, held, values in self._folds:
             scores[held[:, None], inner.classes] = inner.rule(size)[1].scores(values[:, :size])
-        return self._of_size(size, inverse_temperature(scores, self._y, self._sites))
+        return scores
+
+    def _calibrated(self, size: int) -> tuple[np.ndarray, Rule]:
+        return self._of_size(size, inverse_temperature(self._held_out_scores(size), self._y, self._sites))
 
     def _of_size(self, size: int, factor: float = 1.0) -> tuple[np.ndarray, Rule]:
         genes, rule = self._discriminant.rule(size, factor)

@@ -1,5 +1,7 @@
 """Forward selection for a panel that must work in another lab, from its own values alone."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import ndtr
 
@@ -25,18 +27,28 @@ def without_loading(x: np.ndarray) -> np.ndarray:
     return as_matrix(x - x.mean(1, keepdims=True, dtype=float).astype(x.dtype))
 
 
-def platform_noise(moments: Moments, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each gene's offset variance, and its move under one standard deviation of stretch. `offsets` are the sites'."""
+class Platform(NamedTuple):
+    noise: np.ndarray
+    """Each gene's offset variance."""
+    stretch: np.ndarray
+    """Its move under one standard deviation of stretch."""
+    sites: int
+
+
+def platform_noise(moments: Moments, offsets: np.ndarray | None = None) -> Platform:
+    """What another platform may add. The `offsets` of several training sites show which genes vary most."""
+    offsets = np.zeros((1, moments.means.shape[1])) if offsets is None else offsets
     levels = moments.means.mean(0)
     levels -= levels.mean()
     squares = levels @ levels
     spread = (squares + VARIANCE_PRIOR * USUAL_SPREAD**2) / (len(levels) - 1 + VARIANCE_PRIOR)
     prior = OFFSET**2 * spread + np.maximum(np.median(levels) - FAINT - levels, 0) ** 2
     seen = offsets - np.outer(offsets @ levels / (squares or 1), levels)
-    return (VARIANCE_PRIOR * prior + (seen**2).sum(0)) / (VARIANCE_PRIOR + len(seen) - 1), STRETCH * levels
+    noise = (VARIANCE_PRIOR * prior + (seen**2).sum(0)) / (VARIANCE_PRIOR + len(seen) - 1)
+    return Platform(noise, STRETCH * levels, len(offsets))
 
 
-def screen(means: np.ndarray, variances: np.ndarray, size: int) -> np.ndarray:
+def screen_both_ways(means: np.ndarray, variances: np.ndarray, size: int) -> np.ndarray:
     """For each pair of classes, the genes that rise most and those that rise least or fall. At least `size` in all."""
     z, k = ((means - means.mean(0)) / np.sqrt(variances)).astype(np.float32), len(means)
     passed = among_largest(z.var(0)[None], size)
@@ -50,17 +62,11 @@ def screen(means: np.ndarray, variances: np.ndarray, size: int) -> np.ndarray:
 class PortableDiscriminant(Discriminant):
     """The first gene is subtracted from the rest. Later ones are regressed out, with the platform's noise added."""
 
-    def __init__(
-        self, x: np.ndarray, moments: Moments, pool: np.ndarray | int, offsets: np.ndarray | None = None
-    ) -> None:
-        """`pool` is the genes to choose from, or the least number that a screen should pass."""
-        offsets = np.zeros((1, x.shape[1])) if offsets is None else offsets
-        noise, stretch = platform_noise(moments, offsets)
-        super().__init__(
-            x, moments, screen(moments.means, moments.variances + noise, pool) if isinstance(pool, int) else pool
-        )
+    def __init__(self, x: np.ndarray, moments: Moments, pool: np.ndarray, platform: Platform | None = None) -> None:
+        super().__init__(x, moments, pool)
+        noise, stretch, sites = platform or platform_noise(moments)
         dof = max(len(moments.rows) - len(self.classes), 1)
-        self._keep = dof / (dof + CORRELATION_PRIOR / len(offsets))
+        self._keep = dof / (dof + CORRELATION_PRIOR / sites)
         self._residuals = self._residuals.astype(float)
         self._noise, self._stretch = noise[self.pool], stretch[self.pool]
         self._variances += self._noise

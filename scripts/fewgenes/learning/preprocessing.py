@@ -1,5 +1,6 @@
 """Find the constants of a predictor's steps from training samples."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from fewgenes.learning.depth import MIN_READS, Depth, even_depth, size_factor_of
 from fewgenes.logarithms import LAST_CYCLE, MANY_GENES, class_means, known_logs, mean_of_known
 from fewgenes.model.alignment import ENOUGH_TO_ALIGN, REFERENCE_GENES, Align, quantiles_of
 from fewgenes.model.scales import Convert, PanelLogs, ReadScale, scatter
-from fewgenes.model.steps import Clip, Log2, PerSample, Samples, Step, ZScore
+from fewgenes.model.steps import Clip, Log2, PerSample, Samples, Step, ZScore, run_steps
 from fewgenes.settings.analysis import Normalise
 
 SCALE_GENES = 200
@@ -96,8 +97,21 @@ def _as_logs(training: Cohort, values: np.ndarray) -> Cohort:
     return replace(training, values=values, scale="log").with_samples(scale=np.full(len(values), ""))
 
 
+class Prepared(ABC):
+    @abstractmethod
+    def steps(self, genes: np.ndarray) -> tuple[Step, ...]:
+        """For a rule that reads these genes."""
+
+    def apply(self, new: Cohort, genes: np.ndarray) -> np.ndarray:
+        """These genes of new samples, as a predictor's rule would be given them."""
+        x, steps = np.empty((len(new.samples), len(genes))), self.steps(genes)
+        for rows, part in new.by_scale():
+            x[rows] = run_steps(steps, part, genes).values
+        return x
+
+
 @dataclass(frozen=True)
-class ZScores:
+class ZScores(Prepared):
     """Training samples as most methods take them."""
 
     training: Cohort
@@ -106,12 +120,7 @@ class ZScores:
     z_score: ZScore
     """Of all genes."""
 
-    @property
-    def is_usable(self) -> bool:
-        return bool(self.z_score.sds.any())
-
     def steps(self, genes: np.ndarray) -> tuple[Step, ...]:
-        """For a rule that reads these genes."""
         columns = self.training.gene_table.find(genes)
         z_score = ZScore(self.z_score.means[columns], self.z_score.sds[columns])
         return _read_scale(self.training, columns), *self.first_steps, z_score
@@ -143,24 +152,21 @@ def normalise(training: Cohort, settings: Normalise, seed: int) -> ZScores:
     if settings.per_sample != "none":
         take(PerSample(settings.per_sample, training.genes))
     means, sds = _gene_moments(samples.values)
-    z_score = ZScore(means, sds * depth.measurable)
+    is_included = np.isin(np.arange(len(sds)), training.included)
+    z_score = ZScore(means, sds * (depth.measurable | is_included))
     steps += _alignment(samples.values, training, z_score)
     z_score.apply(samples)
     return ZScores(training, _as_logs(training, samples.values), steps, z_score)
 
 
 @dataclass(frozen=True)
-class Logs:
+class Logs(Prepared):
     """Training samples as a portable panel takes them: log2 values of the genes that can be measured well."""
 
     training: Cohort
     cohort: Cohort
     lowest: float | None
     """The log2 of the limit of detection, if the values show one."""
-
-    @property
-    def is_usable(self) -> bool:
-        return len(self.cohort.genes) > 1
 
     def steps(self, genes: np.ndarray) -> tuple[Step, ...]:
         x = self.cohort.values[:, self.cohort.gene_table.find(genes)].astype(float)
@@ -195,6 +201,7 @@ def take_logs(training: Cohort, seed: int) -> Logs:
         means, shares = mean_of_known(x, 0), missing.mean(0)
         measurable &= shares <= np.clip(np.median(shares), 0.05, 0.5)  # A gene that often fails makes a poor assay.
         x = np.where(missing, means + mean_of_known(x - means)[:, None], x).astype(np.float32)
+    measurable[training.included] = True
     cohort = _as_logs(training, x)
     return Logs(training, cohort if measurable.all() else cohort.take_genes(np.flatnonzero(measurable)), lowest)
 

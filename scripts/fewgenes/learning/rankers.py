@@ -4,7 +4,7 @@ A ranker takes samples x genes and class codes from 0, and gives one score for e
 for two classes are extended to more by their mean over all pairs of classes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -100,9 +100,10 @@ class Ranking:
     scores: np.ndarray
     """In that order. NaN for a constant gene."""
 
-    def top(self, count: int) -> np.ndarray:
-        """The best `count` genes, or fewer if the rest are constant."""
-        return self.order[:count][~np.isnan(self.scores[:count])]
+    def top(self, count: int, included: Sequence[int] | np.ndarray = ()) -> np.ndarray:
+        """The included genes, and then the best others, up to `count` in all. No other is constant."""
+        others = self.order[~np.isnan(self.scores) & ~np.isin(self.order, included)]
+        return np.r_[np.array(included, np.intp), others[: max(count - len(included), 0)]]
 
 
 def rank_genes(x: np.ndarray, labels: np.ndarray, measure: str) -> Ranking:

@@ -50,11 +50,11 @@ class Dense(Method):
 
 class Majority(Method):
     name, title, summary = "majority", "Majority class", "always calls the largest class"
-    is_calibrated = True
 
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
         import numpy as np
 
         from fewgenes.model.rules import LinearRule
 
-        return Fit(np.arange(0), LinearRule(np.zeros((len(z.classes), 0)), np.log(np.bincount(z.y) / len(z.y))))
+        rule = LinearRule(np.zeros((len(z.classes), 0)), np.log(np.bincount(z.y) / len(z.y)))
+        return Fit(np.arange(0), rule, held_out=rule.scores(z.values[:, :0]))

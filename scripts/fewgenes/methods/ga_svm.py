@@ -52,14 +52,17 @@ class GaSvm(RankingMethod):
 
         return GeneticSVM(**self.model_dump(exclude={"measure", "top"}), random_state=seed, n_jobs=threads)
 
+    def _searched(self, z: Cohort, seed: int, threads: int) -> GeneticSVM:
+        return self.estimator(seed, threads).set_params(include=z.included).fit(z.values, z.y, z.groups)
+
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
-        model = self.estimator(seed, threads).fit(z.values, z.y, z.groups)
+        model = self._searched(z, seed, threads)
         return Fit(model.genes_, model.rule_)
 
     def stage_tables(self, z: Cohort, seed: int, threads: int) -> dict[str, Any]:
         from fewgenes.methods.stage_tables import search_tables
 
-        return search_tables(self.estimator(seed, threads).fit(z.values, z.y, z.groups).runs_, z)
+        return search_tables(self._searched(z, seed, threads).runs_, z)
 
     def describe(self) -> str:
         return super().describe() + (

@@ -25,6 +25,8 @@ class Fit(NamedTuple):
     """Over those columns, in that order."""
     path: Callable[[], Iterable[tuple[np.ndarray, Rule]]] = tuple
     """The genes and the rule at each size, for a method that has them."""
+    held_out: np.ndarray | None = None
+    """Samples x classes: the scores of its own inner folds, if it has calibrated itself on those."""
 
 
 class Method(Section):
@@ -39,10 +41,13 @@ class Method(Section):
     stages: ClassVar[tuple[str, ...]] = ()
     """The rules that show it at work on the training samples."""
     figures: ClassVar[tuple[Entry, ...]] = ()
-    is_calibrated: ClassVar[bool] = False
-    """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
     takes_batches: ClassVar[bool] = False
     """Whether `fit` compares classes within batches. If not, it is given values that have been balanced for them."""
+    obeys_candidates: ClassVar[bool] = True
+
+    @property
+    def row_name(self) -> str:
+        return self.name
 
     def is_portable(self) -> bool:
         """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
@@ -90,6 +95,11 @@ class RankingMethod(Method):
     """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
     takes_batches: ClassVar[bool] = False
     """Whether `fit` compares classes within batches. If not, it is given values that have been balanced for them."""
+    obeys_candidates: ClassVar[bool] = True
+
+    @property
+    def row_name(self) -> str:
+        return self.name
 
     def is_portable(self) -> bool:
         """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
@@ -109,7 +119,7 @@ class RankingMethod(Method):
     def candidates(self, z: Cohort) -> Cohort:
         from fewgenes.learning.rankers import rank_genes
 
-        return z.take_genes(rank_genes(z.values, z.y, self.measure).top(self.top))
+        return z.take_genes(rank_genes(z.values, z.y, self.measure).top(self.top, z.included))
 
     def describe(self) -> str:
         return f"Genes were ranked by {RANKERS[self.measure].title} and the top {self.top} kept. "

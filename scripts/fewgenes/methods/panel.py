@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Self
 
+from fewgenes.errors import InputError
 from fewgenes.figure_catalogue import Entry
 from fewgenes.methods.method import Fit, Method
 from fewgenes.settings import Count, CountOrAuto, FromTwo
@@ -17,7 +18,7 @@ class Panel(Method):
     name = section = "panel"
     title, summary = "Panel classifier", "adds the gene that helps most, one at a time"
     figures = (Entry("sizes", "Accuracy against panel size", "Accuracy", "accuracy_figures", primary_only=True),)
-    is_calibrated = takes_batches = True
+    takes_batches = True
 
     portable: bool = True
     """Make a test that needs only its own genes, on any scale and in any lab. It costs about two genes."""
@@ -49,8 +50,14 @@ class Panel(Method):
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
         from fewgenes.learning.panel_classifier import PanelClassifier
 
-        model = PanelClassifier(**dict(self), random_state=seed).fit(z.values, z.y, z.groups, z.batches)
-        return Fit(model.genes_, model.rule_, lambda: model.path(calibrated=False))
+        if isinstance(size := self.max_genes if self.n_genes == "auto" else self.n_genes, int) and size < len(
+            z.included
+        ):
+            raise InputError(f"`include` names {len(z.included)} genes, and `panel` allows only {size}.")
+        model = PanelClassifier(**dict(self), random_state=seed, include=z.included).fit(
+            z.values, z.y, z.groups, z.batches
+        )
+        return Fit(model.genes_, model.rule_, lambda: model.path(calibrated=False), model.held_out_scores_)
 
     def describe(self) -> str:
         chosen = (

@@ -1,25 +1,30 @@
 """The one way in which a method is fitted: normalise, let it pick its candidates, and fit it to those."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from fewgenes.cohort import Cohort
 from fewgenes.learning.calibration import inverse_temperature
+from fewgenes.learning.candidates import allowed, with_one_probe_each
 from fewgenes.learning.folds import inner_splits
 from fewgenes.learning.preprocessing import Logs, ZScores, normalise, take_logs
 from fewgenes.learning.sites import within_batches
+from fewgenes.learning.thresholds import fit_decision
 from fewgenes.methods import METHODS
 from fewgenes.methods.baselines import Majority
-from fewgenes.methods.method import Method
+from fewgenes.methods.method import Fit, Method
+from fewgenes.model.decision import Decision
+from fewgenes.model.portable_rule import Rule
 from fewgenes.model.predictor import Predictor
 from fewgenes.model.reference import ClassReference
 from fewgenes.seeds import derive_seed
 from fewgenes.settings.analysis import Normalise
+from fewgenes.settings.questions import Targets
 
-CALIBRATION_FOLDS = 3
+INNER_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -31,50 +36,81 @@ class Procedure:
     threads: int = 1
     calibrate: bool = False
     """Calibrate the probabilities of a method that does not do so itself. That changes no call, and takes long."""
+    targets: Targets = field(default_factory=Targets)
 
     @classmethod
     def of(cls, plain: Mapping[str, Any], threads: int = 1) -> Self:
         """From a rule's params, which hold plain data."""
         method = METHODS[plain["method"]](**plain["settings"])
-        return cls(method, Normalise(**plain["normalise"]), threads, plain["calibrate"])
+        return cls(method, Normalise(**plain["normalise"]), threads, plain["calibrate"], Targets(**plain["decision"]))
 
     def method_seed(self, seed: int) -> int:
         return derive_seed(seed, self.method.name)
 
     def prepare(self, training: Cohort, seed: int) -> ZScores | Logs:
-        if self.method.is_portable() and len(training.classes) > 1 and (logs := take_logs(training, seed)).is_usable:
-            return logs
+        training = with_one_probe_each(training)
+        if self.method.is_portable() and len(training.classes) > 1:
+            logs = take_logs(training, seed)
+            if len(allowed(logs.cohort).genes) > 1:
+                return logs
         return normalise(training, self.normalise, seed)
+
+    def method_for(self, prepared: ZScores | Logs) -> Method:
+        """With one gene a panel cannot be portable, and with none there is only the majority class."""
+        if isinstance(prepared, Logs):
+            return self.method
+        is_usable = len(prepared.cohort.classes) > 1 and allowed(prepared.cohort).values.any()
+        return (
+            self.method.model_copy(update={"portable": False} if self.method.is_portable() else {})
+            if is_usable
+            else Majority()
+        )
 
     def fit(self, training: Cohort, seed: int) -> Predictor:
         return next(self.fit_each_size(training, seed))
 
     def fit_each_size(self, training: Cohort, seed: int) -> Iterator[Predictor]:
-        """The predictor, and after it those of each size, if the method has them."""
+        """The predictor, and after it those of each size, if the method has them. Those call the likeliest class."""
         prepared = self.prepare(training, seed)
-        fits = (
-            prepared.is_usable and len(training.classes) > 1 and self.method.is_portable() == isinstance(prepared, Logs)
-        )
-        method = self.method if fits else Majority()
-        z = method.candidates(prepared.cohort if method.takes_batches else within_batches(prepared.cohort))
-        fit = method.fit(z, self.method_seed(seed), self.threads)
-        if self.calibrate and not method.is_calibrated:
-            factor, rule = self._sharpness(training, seed), fit.rule
-            fit = fit._replace(rule=replace(rule, weights=factor * rule.weights, intercepts=factor * rule.intercepts))
-        for rules in (lambda: [(fit.genes, fit.rule)], fit.path):
-            for columns, rule in rules():
-                panel = prepared.cohort.take_genes(prepared.cohort.gene_table.find(z.genes[columns]))
-                steps: Any = prepared.steps(panel.genes)
-                names = self.method.name, training.classes, panel.genes, panel.descriptions
-                yield Predictor(*names, steps, rule, ClassReference.of(panel.values, panel.y, rule))
+        method = self.method_for(prepared)
+        z = allowed(prepared.cohort) if method.obeys_candidates else prepared.cohort
+        z = method.candidates(z if method.takes_batches else within_batches(z))
+        fit, decision = method.fit(z, self.method_seed(seed), self.threads), Decision()
+        if fit.held_out is None and (self.calibrate or self.targets.need_held_out_scores):
+            fit = self._calibrated(fit, training, seed)
+        if fit.held_out is not None and self.targets.need_held_out_scores:
+            decision = fit_decision(fit.held_out, training.labels, training.classes, self.targets)
 
-    def _sharpness(self, training: Cohort, seed: int) -> float:
-        """The factor on the scores that calibrates them, from the whole procedure on inner folds."""
-        scores = np.full((len(training.samples), len(training.classes)), -np.inf)
-        splits = inner_splits(training.y, training.groups, CALIBRATION_FOLDS, derive_seed(seed, "calibration"))
+        def predictor(columns: np.ndarray, rule: Rule, decision: Decision) -> Predictor:
+            panel = prepared.cohort.take_genes(prepared.cohort.gene_table.find(z.genes[columns]))
+            steps: Any = prepared.steps(panel.genes)
+            reference = ClassReference.of(panel.values, panel.y, rule)
+            return Predictor(
+                self.method.row_name,
+                training.classes,
+                panel.genes,
+                panel.descriptions,
+                steps,
+                rule,
+                reference,
+                decision,
+            )
+
+        yield predictor(fit.genes, fit.rule, decision)
+        yield from (predictor(columns, rule, Decision()) for columns, rule in fit.path())
+
+    def _calibrated(self, fit: Fit, training: Cohort, seed: int) -> Fit:
+        """By one factor on the scores, from the whole procedure on inner folds."""
+        scores, inner = (
+            np.full((len(training.y), len(training.classes)), -np.inf),
+            Procedure(self.method, self.normalise),
+        )
+        splits = inner_splits(training.y, training.groups, INNER_FOLDS, derive_seed(seed, "calibration"))
         for number, (train, held) in enumerate(splits):
-            model = replace(self, calibrate=False).fit(training.take(train), derive_seed(seed, "calibration", number))
+            model = inner.fit(training.take(train), derive_seed(seed, "calibration", number))
             columns = np.searchsorted(training.classes, model.classes)
             for rows, part in training.take(held).by_scale():
                 scores[held[rows, None], columns] = model.scorer.scores(model.prepare(part).values)
-        return inverse_temperature(scores, training.y, training.batches)
+        factor = inverse_temperature(scores, training.y, training.batches)
+        rule = replace(fit.rule, weights=factor * fit.rule.weights, intercepts=factor * fit.rule.intercepts)
+        return fit._replace(rule=rule, held_out=factor * scores)

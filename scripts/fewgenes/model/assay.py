@@ -18,6 +18,8 @@ def equation(model: Predictor) -> tuple[np.ndarray, np.ndarray] | None:
     if isinstance(last, ZScore):
         weights = weights / np.where(last.sds > 0, last.sds, np.inf)
         constants = constants - weights @ last.means
+    if model.decision.positive is not None:
+        constants = constants - model.decision.threshold * (np.arange(len(constants)) == model.decision.positive)
     return weights, constants
 
 

@@ -49,6 +49,10 @@ def bridge(
             f"In this lab, {counted(len(turned), 'gene')} run the wrong way: {listing(turned)}. {REVERSED}",
         )
 
+    if model.decision.positive is not None or model.decision.no_call is not None:
+        found.warn(
+            "targets_unchecked", "The thresholds of `decision` are kept, but so few samples cannot confirm them."
+        )
     shift = (x - reference.means[y]).mean(0)
     if isinstance(rule, PortableRule):
         rule = rule.bridged(x, y)

@@ -13,6 +13,7 @@ from fewgenes.findings import Findings
 from fewgenes.gene_ids import under_ids
 from fewgenes.model.alignment import Align
 from fewgenes.model.arrays import Names, Stored
+from fewgenes.model.decision import Decision
 from fewgenes.model.format1 import PerMillion, Sketches
 from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.reference import ClassReference
@@ -31,6 +32,7 @@ SHOWN_GENES = 60
 IMPOSSIBLE = 4
 """Values are not on their stated scale if they lie this many times as far from every class as is usual."""
 FLAGS = {
+    "no_call": "lie in the no-call zone, and have only a `leaning`",
     "uncertain": "have no class with a high probability",
     "unlike_training": "lie far from every training class, so their probabilities are more cautious",
     "off_scale": "are on another scale than the training samples, and unless `align` is none were mapped onto theirs",
@@ -51,17 +53,6 @@ def probability_columns(classes: np.ndarray) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Decision(Stored):
-    """The call is the likeliest class."""
-
-    confident: float = 0.7
-    """A call with a lower probability is `uncertain`."""
-
-    def calls(self, probabilities: np.ndarray) -> np.ndarray:
-        return probabilities.argmax(1)
-
-
-@dataclass(frozen=True)
 class Bridge(Stored):
     """The samples of known class by which a model was fitted to another lab."""
 
@@ -77,7 +68,7 @@ class Predictions:
     samples: np.ndarray
     classes: np.ndarray
     calls: np.ndarray
-    """'' where a call is withheld."""
+    """'' where a call is withheld. A sample in the no-call zone has its leaning here."""
     probabilities: np.ndarray
     """NaN there."""
     flags: dict[str, np.ndarray]
@@ -90,7 +81,7 @@ class Predictions:
         order, each = np.argsort(np.concatenate([rows for rows, _ in parts])), [part for _, part in parts]
         flags = {
             name: np.concatenate([it.flags.get(name, np.zeros(len(it.samples), bool)) for it in each])[order]
-            for name in (*WITHHOLDING, *FLAGS)
+            for name in dict.fromkeys(name for it in each for name in it.flags)
         }
         samples, calls, probabilities = (
             np.concatenate(arrays)[order]
@@ -102,7 +93,10 @@ class Predictions:
         by_class = dict(zip(probability_columns(self.classes), self.probabilities.T, strict=True))
         flags = [(name, self.flags[name]) for name in (*WITHHOLDING, *FLAGS) if name in self.flags]
         texts = [",".join(name for name, rows in flags if rows[row]) for row in range(len(self.samples))]
-        return pd.DataFrame({"sample": self.samples, "prediction": self.calls, **by_class, "flags": texts})
+        table = pd.DataFrame({"sample": self.samples, "prediction": self.calls, **by_class, "flags": texts})
+        if "no_call" in self.flags:
+            table = table.assign(prediction=np.where(self.flags["no_call"], "", self.calls), leaning=self.calls)
+        return table
 
     def findings(self) -> Findings:
         found = Findings(self.found)
@@ -228,10 +222,13 @@ class Predictor(Stored):
             remoteness = np.maximum(remoteness, samples.remoteness * (samples.remoteness > UNUSUAL))
             if samples.scale not in self.scales and align == "sample":
                 samples.flag("other_platform", (remoteness > UNUSUAL) | (not samples.level_is_known))
-        probabilities = softmax(scores / remoteness.clip(1)[:, None] ** 2 if self.training.tempers else scores)
+        scores = scores / remoteness.clip(1)[:, None] ** 2 if self.training.tempers else scores
+        probabilities, (places, margins) = softmax(scores), self.decision.calls(scores)
+        if self.decision.no_call is not None:
+            samples.flag("no_call", margins < self.decision.no_call)
         samples.flag("uncertain", probabilities.max(1) < self.decision.confident)
         samples.flag("unlike_training", remoteness > UNUSUAL)
-        calls, withheld = self.classes[self.decision.calls(probabilities)], np.zeros(len(scores), bool)
+        calls, withheld = self.classes[places], np.zeros(len(scores), bool)
         for name in (*WITHHOLDING, *FLAGS):  # A withheld call keeps only the flag that explains it.
             if name in samples.flags and name != "duplicate":
                 samples.flags[name] &= ~withheld

@@ -69,7 +69,7 @@ class PaperProtocol:
     def search(self, seed: int, threads: int) -> pd.DataFrame:
         """A row a run of the GA."""
         top = self.top(self.settings.measure)
-        evolution = Evolution(**{field.name: getattr(self.settings, field.name) for field in fields(Evolution)})
+        evolution = Evolution(**self.settings.model_dump(include={field.name for field in fields(Evolution)}))
         seeds = [derive_seed(seed, self.settings.measure, run) for run in range(self.settings.runs)]
         rows = [
             (run.size[-1], run.correct[-1], run.total, gene_numbers(top[run.panel]), run.fitness[-1])

@@ -10,10 +10,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from fewgenes.bundled import catalogue
 from fewgenes.phrases import clean
 from fewgenes.settings import TEXT_KEYS, Section, Text, one_of
+from fewgenes.settings.questions import GeneList, SampleSize, Targets
 
 FOLDER_NAME = re.compile(r"(?!papers$)\w[\w.-]*")
 TRAIT_KEYS = ("label", "split", "group", "batch")
 NONE = "none"
+SIGNATURE, COVARIATE = "signature:", "covariate:"
+"""These start the names of columns in a cohort's tables."""
 Align = Literal["sample", "cohort", "none"]
 
 
@@ -60,6 +63,8 @@ class Source(Section):
     """A regular expression whose first parentheses pick the group out of `group`, or out of the sample id."""
     batch: Text = ""
     """The column of the batch or site, within which classes are compared. Found by default; `none` turns that off."""
+    covariates: Names = ()
+    """Columns of the sample sheet, such as age and grade, beyond which the genes should add something."""
     scale: Literal["auto", "log", "linear", "counts", "ct"] = "auto"
     """What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the values."""
     annotation: Paths = ()
@@ -82,7 +87,7 @@ class Source(Section):
     @cached_property
     def traits(self) -> set[str]:
         """The columns that the config names. They describe samples, even if they hold numbers."""
-        return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {"", NONE}
+        return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {"", NONE} | set(map(clean, self.covariates))
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -112,6 +117,14 @@ class Validation(Part):
 class Dataset(Source):
     cohorts: Annotated[dict[Name, Part], TEXT_KEYS] = Field(default={})
     """In place of `expression`: several cohorts by name, each with its own keys. The dataset's are their defaults."""
+    include: GeneList = ()
+    """Genes that every panel must have: a list, or a file."""
+    candidates: GeneList = ()
+    """The other genes come from this list or file alone."""
+    signatures: Annotated[dict[Name, GeneList], TEXT_KEYS] = Field(default={})
+    """Fixed lists or files by name, each compared on the same folds, and with random lists of its size."""
+    decision: Targets = Field(default_factory=Targets)
+    sample_size: SampleSize | None = None
     validation: Annotated[dict[Name, Validation], TEXT_KEYS] = Field(default={})
     """Other cohorts by name, each scored once by the final model. Without labels they are only called."""
 
@@ -122,8 +135,16 @@ class Dataset(Source):
         return self
 
     @property
+    def gene_lists(self) -> dict[str, tuple[str, ...] | str]:
+        """By the name of their column in the table of genes."""
+        lists = {"include": self.include, "candidates": self.candidates}
+        return {key: it for key, it in lists.items() if it} | {
+            SIGNATURE + name: it for name, it in self.signatures.items()
+        }
+
+    @property
     def parts(self) -> dict[str, Source]:
         """What is read for training, by the name of its cohort, which is '' if there is only one."""
-        shared = self.model_dump(exclude={"cohorts", "validation"}, exclude_defaults=True)
+        shared = self.model_dump(include=set(Source.model_fields), exclude_defaults=True)
         own = {name: part.model_dump(exclude_defaults=True) for name, part in self.cohorts.items()}
         return {name: Source(**shared | keys) for name, keys in (own or {"": {}}).items()}

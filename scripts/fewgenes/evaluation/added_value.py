@@ -1,0 +1,105 @@
+"""Do the genes add anything to the covariates?
+
+With genes x = class mean + slopes c + noise, the posterior of a class is that of the covariates c times the likelihood
+of x - slopes c. So the panel is chosen on those residuals, and its scores are added to the covariates' own.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.evaluation.nested import Fold
+from fewgenes.evaluation.scores import BOTH, CLINICAL
+from fewgenes.findings import Findings
+from fewgenes.learning.calibration import inverse_temperature
+from fewgenes.learning.candidates import allowed
+from fewgenes.learning.clinical import ClinicalModel, covariate_slopes, covariates_of, design_matrix
+from fewgenes.learning.folds import inner_splits
+from fewgenes.learning.moments import as_matrix
+from fewgenes.learning.panel_classifier import select_forward
+from fewgenes.learning.portable import without_loading
+from fewgenes.learning.preprocessing import Logs
+from fewgenes.learning.thresholds import fit_decision
+from fewgenes.log import progress
+from fewgenes.methods.procedure import Procedure
+from fewgenes.model.predictor import Predictions, probability_columns
+from fewgenes.model.rules import softmax
+from fewgenes.seeds import derive_seed
+from fewgenes.strata import codes
+
+
+@dataclass(frozen=True)
+class Scores:
+    new: np.ndarray
+    held_out: np.ndarray
+    """Of the training samples, from inner folds."""
+    genes: int = 0
+
+
+def fit_and_score(panel: Procedure, cohort: Cohort, held_out: np.ndarray, seed: int) -> dict[str, Scores]:
+    """Both models, fitted to the samples that are not `held_out`, and scored on those that are."""
+    prepared, design = panel.prepare(cohort.take(~held_out), seed), design_matrix(covariates_of(cohort), ~held_out)
+    z, own, is_portable = allowed(prepared.cohort), design[~held_out], isinstance(prepared, Logs)
+    x, y, classes = without_loading(z.values) if is_portable else as_matrix(z.values), z.y, len(z.classes)
+
+    def residuals(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        slopes = covariate_slopes(x[rows], own[rows], y[rows], z.batches[rows])
+        return as_matrix(x - own.astype(x.dtype) @ slopes), slopes
+
+    left, slopes = residuals(np.arange(len(y)))
+    size = len(panel.method_for(prepared).fit(z.with_values(left), panel.method_seed(seed), 1).genes)
+    options = is_portable, codes(z.batches), z.included
+    inner_clinical, inner_genes = np.full((2, len(y), classes), -np.inf)
+    for train, held in inner_splits(y, z.groups, 5, derive_seed(seed, "clinical")):
+        inner_clinical[held] = ClinicalModel.of(own[train], y[train], z.batches[train]).scores(own[held], classes)
+        inner_left = residuals(train)[0]
+        genes, rule = (inner := select_forward(inner_left, y, train, size, *options)).rule(size)
+        inner_genes[held[:, None], inner.classes] = rule.scores(inner_left[held[:, None], genes])
+    weight = inverse_temperature(inner_genes, y, z.batches, given=inner_clinical)
+
+    genes, rule = select_forward(left, y, np.arange(len(y)), size, *options).rule(size)
+    clinical = ClinicalModel.of(own, y, z.batches).scores(design[held_out], classes)
+    added = rule.scores(prepared.apply(cohort.take(held_out), z.genes[genes]) - design[held_out] @ slopes[:, genes])
+    return {
+        CLINICAL: Scores(clinical, inner_clinical),
+        BOTH: Scores(clinical + weight * added, inner_clinical + weight * inner_genes, size),
+    }
+
+
+def clinical_predictions(panel: Procedure, cohort: Cohort, folds: list[Fold], seed: int) -> pd.DataFrame:
+    tables = []
+    for fold in progress(folds, "covariates, folds"):
+        training, test = (cohort.sample_table.take(rows) for rows in (~fold.held_out, fold.held_out))
+        classes = np.unique(training["label"])
+        for name, scores in fit_and_score(
+            panel, cohort, fold.held_out, derive_seed(seed, fold.repeat, fold.fold)
+        ).items():
+            calls, _ = fit_decision(scores.held_out, training["label"], classes, panel.targets).calls(scores.new)
+            table = Predictions(test["id"], classes, classes[calls], softmax(scores.new), {}, Findings()).table()
+            table = table.assign(**{key: 0.0 for key in probability_columns(cohort.classes) if key not in table})
+            keys = {"method": name, "repeat": fold.repeat, "fold": fold.fold, "label": test["label"]}
+            tables.append(table.assign(**keys, genes=scores.genes, measured=scores.genes))
+    return pd.concat(tables)
+
+
+def _describe(cells: pd.Series) -> Iterator[tuple[str, str]]:
+    if cells.dtype.kind in "if":
+        low, median, high = cells.quantile([0.25, 0.5, 0.75])
+        yield "median (quartiles)", f"{median:.4g} ({low:.4g} to {high:.4g})" if cells.notna().any() else ""
+    else:
+        for level, count in cells[cells != ""].value_counts().sort_index().items():
+            yield str(level), f"{count} ({count / len(cells):.0%})"
+    yield "missing", str((cells.isna() | (cells == "")).sum())
+
+
+def patient_table(cohort: Cohort) -> pd.DataFrame:
+    """The covariates by class, with each patient once in a class."""
+    first = ~pd.DataFrame({"group": cohort.groups, "label": cohort.labels}).duplicated().to_numpy()
+    rows = []
+    for label, table in covariates_of(cohort)[first].groupby(cohort.labels[first]):
+        rows.append(("patients", "", label, str(len(table))))
+        rows += [(name, level, label, text) for name, cells in table.items() for level, text in _describe(cells)]
+    return pd.DataFrame(rows, columns=["covariate", "level", "class", "description"])

@@ -1,0 +1,68 @@
+"""Fixed lists of genes on the same folds, each beside random lists of its size."""
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.cohort import Cohort
+from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p
+from fewgenes.evaluation.nested import Fold, evaluate
+from fewgenes.learning.discriminant import shrinkage
+from fewgenes.learning.fisher import fisher_rule
+from fewgenes.learning.sites import within_batches
+from fewgenes.log import progress
+from fewgenes.methods.method import Fit, Method
+from fewgenes.methods.procedure import Procedure
+from fewgenes.model.rules import LinearRule
+from fewgenes.seeds import derive_seed
+from fewgenes.settings.dataset import SIGNATURE
+
+RANDOM_LISTS = 100
+
+
+def _rule(x: np.ndarray, y: np.ndarray) -> LinearRule:
+    """Correlations are shrunk as the panel method shrinks them."""
+    return fisher_rule(x, y, 1 - shrinkage(max(len(y) - y.max() - 1, 1))[0])
+
+
+class Signature(Method):
+    name, obeys_candidates = "signature", False
+
+    column: str
+
+    @property
+    def row_name(self) -> str:
+        return self.column
+
+    def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
+        return Fit(z.listed(self.column), _rule(z.values[:, z.listed(self.column)], z.y))
+
+
+def _beside_random_lists(procedure: Procedure, cohort: Cohort, folds: list[Fold], column: str, seed: int) -> np.ndarray:
+    """The balanced accuracy of the signature, and then of each random list, in one round of cross-validation."""
+    rng = np.random.default_rng(derive_seed(seed, column))
+    size = len(set(cohort.gene_table[column]) - {""})
+    # A random list is the first genes of its own order that a fold can use.
+    orders = [rng.permutation(len(cohort.genes)).astype(np.int32) for _ in range(RANDOM_LISTS)]
+    calls = np.empty((1 + RANDOM_LISTS, len(cohort.samples)), cohort.labels.dtype)
+    for fold in progress([fold for fold in folds if fold.repeat == 1], f"{column}, random lists"):
+        prepared = procedure.prepare(cohort.take(~fold.held_out), seed)
+        z, new = within_batches(prepared.cohort), prepared.apply(cohort.take(fold.held_out), cohort.genes)
+        usable = np.count_nonzero(z.values, axis=0) > 0
+        for row, genes in enumerate([z.listed(column), *(order[usable[order]][:size] for order in orders)]):
+            calls[row, fold.held_out] = z.classes[_rule(z.values[:, genes], z.y).scores(new[:, genes]).argmax(1)]
+    return np.array([balanced_accuracy(cohort.labels, row, cohort.batches) for row in calls])
+
+
+def compare_signatures(
+    primary: Procedure, cohort: Cohort, folds: list[Fold], seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Their held-out calls, and how each stands among random lists."""
+    predictions, rows = [], []
+    for column in [key for key in cohort.gene_table if key.startswith(SIGNATURE)]:
+        procedure = Procedure(Signature(column=column), primary.normalise, targets=primary.targets)
+        predictions.append(evaluate(procedure, cohort, folds, seed).predictions)
+        own, *others = _beside_random_lists(procedure, cohort, folds, column, seed)
+        low, median, high = np.quantile(others, [0.05, 0.5, 0.95])
+        rows.append((column, own, median, low, high, permutation_p(own, np.array(others))))
+    columns = ["method", "first_repeat", "random_median", "random_low", "random_high", "p"]
+    return pd.concat(predictions), pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,51 @@
+"""Set a decision's thresholds from held-out scores."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import stdtrit
+
+from fewgenes.model.decision import Decision, log_odds
+from fewgenes.settings.questions import Targets
+
+
+def lower_limit(values: np.ndarray, share: float) -> float:
+    """What `share` of new values will reach, on average. Below the lowest value, a normal tail is assumed."""
+    if len(values) == 0:
+        return 0.0
+    limit = np.quantile(values, 1 - share, method="weibull")
+    if (1 - share) * (len(values) + 1) < 1 < len(values):
+        spread = values.std(ddof=1) * (1 + 1 / len(values)) ** 0.5
+        limit = min(limit, values.mean() - stdtrit(len(values) - 1, share) * spread)
+    return float(limit)
+
+
+def least_margin(margins: np.ndarray, wrong: np.ndarray, max_error: float) -> float:
+    """The lowest margin above which the error is within bounds, counting half a wrong call more to be safe."""
+    order = np.argsort(-margins, kind="stable")
+    errors = (wrong[order].cumsum() + 0.5) / (np.arange(len(order)) + 1.5)
+    ends_a_tie = np.append(np.diff(margins[order]) < 0, True)
+    if not len(enough := np.flatnonzero((errors <= max_error) & ends_a_tie)):
+        return 1e9
+    return 0.0 if enough[-1] == len(order) - 1 and margins.min() >= 0 else float(margins[order[enough[-1]]])
+
+
+def fit_decision(scores: np.ndarray, labels: np.ndarray, classes: np.ndarray, targets: Targets) -> Decision:
+    """`scores` are held-out. A row that is not finite, as when its fold lacked a class, is passed over."""
+    usable, decision = np.isfinite(scores).all(1), Decision()
+    scores, labels = scores[usable], labels[usable]
+    if (target := targets.sensitivity or targets.specificity) and targets.positive in classes and len(classes) > 1:
+        positive = classes.tolist().index(targets.positive)
+        odds, is_positive = log_odds(scores, positive), labels == targets.positive
+        limit = (
+            lower_limit(odds[is_positive], target) - 1e-9
+            if targets.sensitivity
+            else 1e-9 - lower_limit(-odds[~is_positive], target)
+        )
+        decision = Decision(positive=positive, threshold=limit)
+    if targets.max_error:
+        calls, margins = decision.calls(scores)
+        decision = replace(
+            decision, no_call=least_margin(margins, classes[calls] != labels, targets.max_error) if len(calls) else 1e9
+        )
+    return decision

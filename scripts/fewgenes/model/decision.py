@@ -1,0 +1,52 @@
+"""From probabilities to a call."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fewgenes.model.arrays import Stored
+
+
+def log_odds(scores: np.ndarray, positive: int) -> np.ndarray:
+    """Of one class against the rest."""
+    return scores[:, positive] - np.logaddexp.reduce(np.delete(scores, positive, axis=1), axis=1)
+
+
+@dataclass(frozen=True)
+class Decision(Stored):
+    """The call is the likeliest class, unless one class has a threshold of its own."""
+
+    confident: float = 0.7
+    """A call with a lower probability is `uncertain`."""
+    positive: int | None = None
+    """A place in the classes."""
+    threshold: float = 0.0
+    """The positive class is called from these log odds upwards. Below them, the likeliest other class is."""
+    no_call: float | None = None
+    """No call is made whose margin is less than this."""
+
+    def calls(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each sample's class, and its margin: the log odds by which it wins."""
+        if self.positive is not None:
+            others = np.delete(scores, self.positive, axis=1)
+            scores = np.insert(
+                others, self.positive, others.max(1) + log_odds(scores, self.positive) - self.threshold, axis=1
+            )
+        calls, rows = scores.argmax(1), np.arange(len(scores))
+        rest = scores.copy()
+        rest[rows, calls] = -np.inf
+        return calls, scores[rows, calls] - np.logaddexp.reduce(rest, axis=1)
+
+    def describe(self, classes: np.ndarray) -> str:
+        sentences = []
+        if self.positive is not None:
+            probability = 1 / (1 + np.exp(-self.threshold))
+            sentences.append(
+                f"A sample was called {classes[self.positive]} from a probability of {probability:.3g}, a threshold "
+                "that was set on inner held-out predictions."
+            )
+        if self.no_call is not None:
+            sentences.append(
+                "The least certain samples were left uncalled, by a limit set on inner held-out predictions."
+            )
+        return " ".join(sentences)
