@@ -4,5 +4,6 @@ datasets:
   example:
     expression: resources/example/expression.tsv.gz
     samples: resources/example/samples.tsv
+    annotation: resources/example/genes.tsv
     label: subtype
     split: set

@@ -8,14 +8,11 @@ from fewgenes.cohort import Cohort
 from fewgenes.files import write_table
 from fewgenes.log import log_to
 from fewgenes.methods.ga_svm import GaSvm
-from fewgenes.papers.protocols import PaperProtocol, honest_search, shuffled
+from fewgenes.papers.protocols import run_protocol
 
 log_to(snakemake.log[0])
-cohort, settings, seed = Cohort.load(snakemake.input.cohort), GaSvm(**snakemake.params.settings), snakemake.params.seed
-study, protocol = snakemake.wildcards.study, snakemake.wildcards.protocol
-if protocol == "honest":
-    runs = honest_search(cohort, settings, seed, snakemake.threads)
-else:
-    cohort = shuffled(cohort, seed) if protocol == "shuffled" else cohort
-    runs = PaperProtocol.of(cohort, settings, seed).search(seed, snakemake.threads)
+params, study, protocol = snakemake.params, snakemake.wildcards.study, snakemake.wildcards.protocol
+cohort, settings = Cohort.load(snakemake.input.cohort), GaSvm(**params.settings)
+seeds = range(params.seed, params.seed + params.seeds)
+runs = run_protocol(protocol, cohort, settings, seeds, snakemake.threads, params.size)
 write_table(runs.assign(dataset=study, measure=settings.measure, protocol=protocol), snakemake.output[0])

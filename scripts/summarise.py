@@ -1,6 +1,7 @@
 """Merge the evaluation's jobs into its tables and summary.json."""
 
 import sys
+from pathlib import Path
 
 sys.path.insert(0, snakemake.params.library)
 
@@ -22,7 +23,7 @@ parts = (read_table(*files[name]) for name in ("genes", "sizes", "null"))
 tables = evaluation_tables(cohort, model.method, predictions, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
-tables["other_site"] = read_table(files.other_site)
+tables |= {Path(path).stem: read_table(path) for path in [files.other_site, *files.answers]}
 alerts = [Finding(**it) for it in read_json(files.findings) if it["level"] == "alert"]
 alerts += [Finding("fallback", "warning", text) for text in filter(None, [snakemake.params.fallback])]
 targets, width = Targets(**questions["decision"]), (questions["sample_size"] or {}).get("width")

@@ -43,9 +43,14 @@ def example_table() -> pd.DataFrame:
 
 def protocols_table() -> pd.DataFrame:
     table = read_table(PAPERS / "side_by_side.tsv")
-    table["cell"] = [f"{row.percent:.1f}%, {counted(row.genes, 'gene')}" for row in table.itertuples()]
+    table["cell"] = [
+        f"{row.percent:.1f}%"
+        + f" ({row.lowest:.0f} to {row.highest:.0f})" * (row.seeds > 1)
+        + f", {counted(row.genes, 'gene')}"
+        for row in table.itertuples()
+    ]
     wide = table.pivot(index="dataset", columns="result", values="cell").loc[table["dataset"].unique(), list(KINDS)]
-    return wide.rename_axis("Study").reset_index()
+    return wide.fillna("").rename_axis("Study").reset_index()
 
 
 def chosen_columns(name: str, headings: dict[str, str]) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The `fewgenes` command."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -30,6 +31,9 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         import_module(f"fewgenes.commands.{command}").main(sys.argv[2:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # As after `| head`. Python would complain again as it closes the stream.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:

@@ -28,6 +28,7 @@ class Evaluation(Section):
 
 
 class Override(Section):
+    seeds: Count | None = None
     top: Count | None = None
     generations: Count | None = None
 
@@ -36,7 +37,9 @@ class Papers(Section):
     studies: Annotated[list[StudyName], AfterValidator(lambda names: list(dict.fromkeys(names)))] = Field(min_length=1)
     """The studies to run. Sun et al. is reproduced if they include `leukemia`."""
     overrides: dict[StudyName, Override] = Field(default={})
-    """By study, its own `top` and `generations`."""
+    """By study, its own `top`, `generations` and `seeds`."""
+    seeds: Count = 10
+    """The honest searches and the exact search on shuffled labels are repeated with this many seeds."""
     measures: list[Measure] = Field(default=["information_gain", "twoing", "gini", "sum_of_variances"], min_length=1)
     """The rankers for the paper's protocol. `ga_svm.measure` is always among them."""
 

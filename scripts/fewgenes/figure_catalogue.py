@@ -1,7 +1,10 @@
 """Which figures a run makes. The Snakefile imports this, so it needs only the standard library."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from fewgenes.settings.dataset import Dataset
 
 INSIDE = "Inside the papers' methods"
 
@@ -32,8 +35,21 @@ COMMON_FIGURES = (
     Entry("confusion", "Confusion matrix", "Accuracy", "accuracy_figures"),
     Entry("roc", "ROC curves", "Accuracy", "accuracy_figures"),
     Entry("calibration", "Calibration", "Accuracy", "accuracy_figures"),
+    Entry("unseen", "Samples that the model never saw", "Validation", "unseen_figures"),
 )
+DECISION_FIGURE = Entry("net_benefit", "Decision curve", "Questions", "question_figures")
+NO_CALL_FIGURE = Entry("no_call", "Accuracy against the share called", "Questions", "question_figures")
+LEARNING_FIGURE = Entry("learning_curve", "Learning curve", "Questions", "question_figures")
 PERMUTATION_FIGURE = Entry("permutation", "Accuracy with shuffled labels", "Accuracy", "accuracy_figures")
+
+
+def question_figures(datasets: Collection["Dataset"]) -> list[Entry]:
+    asked = {
+        DECISION_FIGURE: any(it.decision.positive for it in datasets),
+        NO_CALL_FIGURE: any(it.decision.max_error for it in datasets),
+        LEARNING_FIGURE: any(it.sample_size for it in datasets),
+    }
+    return [entry for entry, wanted in asked.items() if wanted]
 
 
 def papers_figures(studies: Collection[str]) -> list[Entry]:

@@ -1,6 +1,7 @@
 """What a job says: to its log and to the terminal, so that a failure shows its cause in both."""
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,8 @@ from fewgenes.errors import InputError
 Item = TypeVar("Item")
 
 log = logging.getLogger("fewgenes")
+BRIEF = "FEWGENES_BRIEF"
+"""Set in the environment when the logger of `fewgenes run` has the terminal to itself."""
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -27,6 +30,8 @@ def log_to(path: str) -> None:
     log.setLevel(logging.INFO)
     sys.excepthook = _report
     logging.root.addHandler(logging.FileHandler(path, "w", encoding="utf-8"))
+    if BRIEF in os.environ:
+        logging.root.removeHandler(logging.root.handlers[0])
 
 
 def progress(items: Sequence[Item], what: str, every: float = 10) -> Iterator[Item]:

@@ -1,9 +1,11 @@
 # The rules' input, params and resource functions. Params are plain data, since a job reads them before the library.
 
+import os
 import time
 
 from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json
+from fewgenes.log import BRIEF
 from fewgenes.report.headline import headline
 
 STARTED = time.time()
@@ -117,13 +119,31 @@ def evaluation_files(pattern, methods=SETTINGS.compared):
 
 def study_settings(study):
     override = PAPERS.overrides.get(study)
-    return dict(SETTINGS.ga_svm) | (override.model_dump(exclude_none=True) if override else {})
+    return dict(SETTINGS.ga_svm) | (override.model_dump(exclude_none=True, exclude={"seeds"}) if override else {})
+
+
+def study_seeds(study):
+    override = PAPERS.overrides.get(study)
+    return (override and override.seeds) or PAPERS.seeds
+
+
+def published_size(study):
+    """The paper's fewest genes, if exact search can reach that many."""
+    size = min(genes for genes, _ in PUBLISHED["agrawal_bala"]["table3"][study.split("-")[0]].values())
+    return size if size <= 3 else 0
 
 
 def papers_runs(pattern):
-    searches = [("paper", measure) for measure in MEASURES]
-    searches += [(protocol, SETTINGS.ga_svm.measure) for protocol in ("honest", "shuffled")]
-    return [pattern.format(study=s, protocol=p, measure=m) for s in STUDIES for p, m in searches]
+    for study in STUDIES:
+        yield from (pattern.format(study=study, protocol="paper", measure=measure) for measure in MEASURES)
+        # Lymphoma comes as logs.
+        protocols = [
+            "honest",
+            *["logged"] * (study != "lymphoma"),
+            "shuffled",
+            *["same_size"] * bool(published_size(study)),
+        ]
+        yield from (pattern.format(study=study, protocol=name, measure=SETTINGS.ga_svm.measure) for name in protocols)
 
 
 def figure_file(folder, entry, subcategory):
@@ -140,7 +160,7 @@ def captions(entries):
 def result_files(wildcards):
     """What a dataset's figures and page are made from, by name. A stage's tables are named `<method>_<output>`."""
     files = {"cohort": rules.settle_genes.output.cohort, **rules.final_model.output, **rules.summarise.output}
-    files = dict(question_files(wildcards)) | files
+    files = dict(question_files(wildcards)) | files | {"unseen": rules.score_external.output.predictions}
     for method in SETTINGS.compared:
         for stage in method.stages:
             outputs = {} if stage == "exact_search" and SETTINGS.exact.max_size == 0 else getattr(rules, stage).output
@@ -169,10 +189,22 @@ def needs(copies, minutes=10, per_100_mb=10):
     }
 
 
+def answer_of(page):
+    if page.parent.name not in DATASETS:
+        return "reproduced."
+    check = read_json(page.with_name("check.json"))
+    warnings = [f"Input: {it['text']}" for it in check["findings"] if it["level"] == "warning"]
+    more = [f"Input: {len(warnings) - 5} more warnings are in the report."] * (len(warnings) > 5)
+    return "\n".join([headline(Summary(**read_json(page.with_name("summary.json")))), *warnings[:5], *more])
+
+
 def print_headlines():
     """For each report that this run wrote."""
     for name in [*DATASETS, "papers"]:
         page = Path("results", name, "report.html")
         if page.exists() and page.stat().st_mtime >= STARTED:
-            text = headline(Summary(**read_json(page.with_name("summary.json")))) if name in DATASETS else "reproduced."
-            print(f"\n{name}: {text}\nReport: {page}", file=sys.stderr)
+            text = f"\n{name}: {answer_of(page)}\nReport: {page}"
+            if BRIEF in os.environ:
+                logger.info(text, extra={"is_answer": True})
+            else:
+                print(text, file=sys.stderr)

@@ -58,7 +58,7 @@ rule permute:
         **needs(copies=6, minutes=120, per_100_mb=30),
     params:
         library=library("permute"),
-        procedure=lambda w: procedure(SETTINGS.primary, w),
+        procedure=procedure(SETTINGS.primary),
         folds=SETTINGS.evaluation.folds,
         shuffles=SETTINGS.permutation.count,
         seed=SETTINGS.seed,
@@ -96,6 +96,7 @@ rule summarise:
         external="results/{dataset}/external.json",
         predictions=evaluation_files(rules.evaluate.output.predictions),
         more_predictions=lambda w: [path for name, path in question_files(w) if name == "predictions"],
+        answers=lambda w: [path for name, path in question_files(w) if name != "predictions"],
         genes=evaluation_files(rules.evaluate.output.genes),
         sizes=evaluation_files(rules.evaluate.output.sizes),
         null=job_files(rules.permute.output[0], SETTINGS.permutation.jobs),

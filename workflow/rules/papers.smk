@@ -79,7 +79,7 @@ rule papers_ga_svm:
     log:
         "logs/papers/{study}/{protocol}-{measure}.log",
     wildcard_constraints:
-        protocol="paper|honest|shuffled",
+        protocol="paper|honest|logged|shuffled|same_size",
     conda:
         "../../envs/fewgenes.yaml"
     threads: min(5, SETTINGS.ga_svm.runs)
@@ -88,6 +88,8 @@ rule papers_ga_svm:
     params:
         library=library("papers_ga_svm"),
         settings=lambda w: {**study_settings(w.study), "measure": w.measure},
+        seeds=lambda w: study_seeds(w.study),
+        size=lambda w: published_size(w.study),
         seed=SETTINGS.seed,
     script:
         "../../scripts/papers_ga_svm.py"
@@ -120,7 +122,7 @@ rule papers_tables:
     input:
         cohorts=expand(rules.papers_study.output.cohort, study=STUDIES),
         optimal=expand(rules.papers_exact.output, study=STUDIES),
-        runs=papers_runs(rules.papers_ga_svm.output[0]),
+        runs=list(papers_runs(rules.papers_ga_svm.output[0])),
     output:
         ga_svm="results/papers/ga_svm.tsv",
         side_by_side="results/papers/side_by_side.tsv",

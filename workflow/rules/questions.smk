@@ -57,7 +57,7 @@ rule learning_curve:
         **needs(copies=8, minutes=60, per_100_mb=60),
     params:
         library=library("learning_curve"),
-        procedure=lambda w: procedure(SETTINGS.primary, w),
+        procedure=procedure(SETTINGS.primary),
         seed=SETTINGS.seed,
     script:
         "../../scripts/learning_curve.py"

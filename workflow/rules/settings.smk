@@ -9,7 +9,7 @@ from snakemake.utils import update_config
 from fewgenes.bundled import catalogue, read_yaml
 from fewgenes.config import resolve_config
 from fewgenes.errors import InputError
-from fewgenes.figure_catalogue import papers_figures
+from fewgenes.figure_catalogue import papers_figures, question_figures
 from fewgenes.methods import METHODS
 
 
@@ -43,7 +43,7 @@ if not DATASETS and not PAPERS:
     raise WorkflowError("The config names no dataset. `fewgenes init` writes one that does.")
 STUDIES = PAPERS.studies if PAPERS else []
 MEASURES = list(dict.fromkeys([*PAPERS.measures, SETTINGS.ga_svm.measure])) if PAPERS else []
-FIGURES, PAPERS_FIGURES = SETTINGS.figures, papers_figures(STUDIES)
+FIGURES, PAPERS_FIGURES = SETTINGS.figures + question_figures(DATASETS.values()), papers_figures(STUDIES)
 
 
 wildcard_constraints:

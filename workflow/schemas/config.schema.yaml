@@ -350,6 +350,12 @@ $defs:
           type: integer
         - type: 'null'
         default: null
+      seeds:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
       top:
         anyOf:
         - minimum: 1
@@ -415,8 +421,13 @@ $defs:
         additionalProperties:
           $ref: '#/$defs/Override'
         default: {}
-        description: By study, its own `top` and `generations`.
+        description: By study, its own `top`, `generations` and `seeds`.
         type: object
+      seeds:
+        default: 10
+        description: The honest searches and the exact search on shuffled labels are repeated with this many seeds.
+        minimum: 1
+        type: integer
       studies:
         description: The studies to run. Sun et al. is reproduced if they include `leukemia`.
         items:

@@ -1,11 +1,40 @@
 """`fewgenes run`: find the Snakefile and hand over to Snakemake."""
 
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
 
 from fewgenes.bundled import workflow_root
+from fewgenes.log import BRIEF
+
+HELP = """\
+usage: fewgenes run [TARGET ...] [OPTION ...]
+
+Run the workflow on config/config.yaml or, if there is none, on the example.
+Each dataset gets results/<dataset>/report.html and model.json. Only what is
+out of date is redone.
+
+targets:
+  check                 only read and check the input
+
+options:
+  --configfile FILE     use this config
+  --config KEY=VALUE    change keys, as in --config seed=2
+  --cores N             use this many cores, and not all
+  --dry-run, -n         show what would be done
+  --profile slurm       run the steps on a SLURM cluster
+  --report FILE.zip     after a run, write Snakemake's own report
+  --full-output         show all that Snakemake prints, which is otherwise
+                        kept in .snakemake/log/
+
+Every other option goes to Snakemake: see `snakemake --help`.
+"""
+WANTS_SNAKEMAKES_OUTPUT = re.compile(
+    r"--(full-output|dry|report|lint|list|unlock|touch|cleanup|delete|archive|conda-c|verbose|debug|quiet|print|logger)"
+    r"|-[fFk]*[npqlt]"
+)
 
 
 def _keep_caches_writable() -> None:
@@ -18,12 +47,24 @@ def _keep_caches_writable() -> None:
         os.environ["XDG_CACHE_HOME"] = os.environ["MPLCONFIGDIR"] = str(Path(".snakemake/cache").resolve())
 
 
+def _profile(name: str) -> str:
+    """`slurm` is the profile that comes with the workflow, unless the user has one of that name."""
+    from snakemake.cli import get_profile_dir
+
+    return str(workflow_root() / "profiles/slurm") if name == "slurm" and not get_profile_dir(name) else name
+
+
 def main(argv: list[str]) -> None:
-    root = workflow_root()
-    # `--profile slurm` names the profile that comes with the workflow, wherever that is installed.
+    if {"-h", "--help"} & set(argv):
+        print(HELP, end="")
+        return
+    is_brief = not any(map(WANTS_SNAKEMAKES_OUTPUT.match, argv))
     argv = [
-        str(root / "profiles/slurm") if (before, word) == ("--profile", "slurm") else word
+        _profile(word) if before == "--profile" else word
         for before, word in zip(["", *argv], argv, strict=False)
+        if word != "--full-output"
     ]
     _keep_caches_writable()
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile"), *argv])
+    os.environ.update({BRIEF: "1"} if is_brief else {})
+    options = [*["--logger", "fewgenes"] * is_brief, "--snakefile", str(workflow_root() / "Snakefile"), *argv]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options])

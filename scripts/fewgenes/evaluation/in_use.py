@@ -82,7 +82,8 @@ def score_no_call(held_out: HeldOut, predictions: pd.DataFrame, target: float) -
 
 def accuracy_by_share_called(held_out: HeldOut) -> pd.DataFrame:
     """If only the most confident calls were made."""
-    order = np.argsort(-held_out.probabilities.max(2), axis=None, kind="stable")
+    certainty = np.take_along_axis(held_out.probabilities, held_out.calls[:, :, None], 2)[:, :, 0]
+    order = np.argsort(np.where(held_out.calls < 0, 0, -certainty), axis=None, kind="stable")
     weights, correct = np.tile(held_out.natural_weights, len(held_out.calls))[order], held_out.correct.ravel()[order]
     shares, accuracies = weights.cumsum() / weights.sum(), (weights * correct).cumsum() / weights.cumsum().clip(1e-12)
     places = np.unique(np.searchsorted(shares, np.arange(5, 101) / 100 - 1e-9))

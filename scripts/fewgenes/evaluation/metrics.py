@@ -1,6 +1,6 @@
 """Figures of merit from held-out predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -95,6 +95,10 @@ class HeldOut:
     @property
     def correct(self) -> np.ndarray:
         return (self.calls == self.y).astype(float)
+
+    def without_threshold(self) -> Self:
+        """Each call is the likeliest class. A threshold trades one error for another, and says nothing of signal."""
+        return replace(self, calls=np.where(self.calls < 0, -1, self.probabilities.argmax(2)))
 
     @cached_property
     def weights(self) -> np.ndarray:

@@ -93,6 +93,22 @@ class NoCall(BaseModel):
     """Among the calls made."""
 
 
+class SignatureScores(BaseModel):
+    genes: int
+    balanced_accuracy: float
+    difference: Interval | None
+    """Its balanced accuracy less the headline."""
+    auc_difference: Interval | None
+    random_lists: int
+    random_as_good: int
+    random_median: float
+
+
+class GeneLists(BaseModel):
+    included: list[str]
+    candidates: int | None
+
+
 class Design(BaseModel):
     folds: int
     repeats: int
@@ -105,15 +121,24 @@ class Design(BaseModel):
 class Headline(BaseModel):
     method: str
     genes: list[str]
+    gene_names: list[str]
+    """Their symbols, where known."""
     genes_measured: int
     portable: bool
     chance: float
     permutation_p: float | None
     evidence: Literal["clear", "weak", "none", "confounded"]
     other_site: OtherSite | None
+    without_threshold: Interval | None
+    """If `decision` sets a threshold: balanced accuracy by the likeliest class, on which `evidence` rests."""
+    gene_lists: GeneLists | None
+    signatures: dict[str, SignatureScores]
     added_value: Interval | None
     decision: DecisionScores | None
     no_call: NoCall | None
+    doubling_gain: Interval | None
+    """The balanced accuracy gained from half of the training patients to all."""
+    validation_width: float | None
     validation_size: int | None
     stability: float | None
     design: Design
@@ -127,3 +152,6 @@ class Summary(External, Metrics, Headline):
     @property
     def is_finding(self) -> bool:
         return self.evidence in ("clear", "weak")
+
+    def fell_short(self, result: Unseen) -> bool:
+        return bool(result.metrics and result.metrics.balanced_accuracy.estimate < self.balanced_accuracy.low)

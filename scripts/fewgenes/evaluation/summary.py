@@ -7,13 +7,16 @@ import pandas as pd
 
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.in_use import score_decision, score_no_call
-from fewgenes.evaluation.metrics import auc_gain, balanced_accuracy, permutation_p, stability_index
+from fewgenes.evaluation.metrics import HeldOut, auc_gain, balanced_accuracy, permutation_p, stability_index
 from fewgenes.evaluation.sample_size import validation_size
-from fewgenes.evaluation.scores import BOTH, CLINICAL, Design, External, Interval, Summary
+from fewgenes.evaluation.scores import BOTH, CLINICAL, Design, External, GeneLists, Interval, SignatureScores, Summary
+from fewgenes.evaluation.signatures import RANDOM_LISTS
 from fewgenes.evaluation.sites import score_sites
 from fewgenes.evaluation.tables import held_out
 from fewgenes.findings import Finding
 from fewgenes.model.predictor import Predictor
+from fewgenes.phrases import gene_name
+from fewgenes.settings.dataset import SIGNATURE
 from fewgenes.settings.questions import Targets
 from fewgenes.strata import inseparable_classes
 
@@ -29,6 +32,33 @@ def _added_value(predictions: pd.DataFrame, cohort: Cohort) -> Interval | None:
     return auc_gain(*(held_out(part, cohort) for part in parts)) if len(parts[0]) else None
 
 
+def _interval(row: pd.Series, key: str) -> Interval | None:
+    ends = row.reindex([key, f"{key}_low", f"{key}_high"])
+    return Interval(*ends.tolist()) if ends.notna().all() else None
+
+
+def _signatures(tables: Mapping[str, pd.DataFrame], cohort: Cohort, primary: HeldOut) -> dict[str, SignatureScores]:
+    scores, methods, predictions = {}, tables["methods"].set_index("method"), tables["predictions"]
+    for row in tables["signatures"].itertuples() if "signatures" in tables else ():
+        own = methods.loc[row.method]
+        scores[row.method.removeprefix(SIGNATURE)] = SignatureScores(
+            genes=round(own["genes"]),
+            balanced_accuracy=own["balanced_accuracy"],
+            difference=_interval(own, "difference"),
+            auc_difference=auc_gain(held_out(predictions[predictions["method"] == row.method], cohort), primary),
+            random_lists=RANDOM_LISTS,
+            random_as_good=round(row.p * (RANDOM_LISTS + 1)) - 1,
+            random_median=row.random_median,
+        )
+    return scores
+
+
+def _gene_lists(cohort: Cohort) -> GeneLists | None:
+    names = {key: sorted(set(cohort.gene_table.get(key, ())) - {""}) for key in ("include", "candidates")}
+    lists = GeneLists(included=names["include"], candidates=len(names["candidates"]) or None)
+    return lists if any(names.values()) else None
+
+
 def summarise(
     cohort: Cohort,
     model: Predictor,
@@ -38,29 +68,37 @@ def summarise(
     targets: Targets,
     width: float | None,
 ) -> Summary:
-    """`tables` are those of `evaluation_tables`, and `other_site`. `width` is a planned interval's."""
+    """`tables` are the evaluation's, by file name. `width` is that of a planned validation's interval."""
     predictions, frequency, null = tables["predictions"], tables["frequency"], tables["permutations"]
     predictions = predictions[predictions["method"] == model.method]
     own = held_out(predictions, cohort)
     metrics = own.metrics()
     # The shuffles were cross-validated once each, so the true labels' first repeat is what they compare with.
-    observed = balanced_accuracy(own.y, own.calls[0], own.batches)
+    plain = own if model.decision.positive is None else own.without_threshold()
+    observed, signal = balanced_accuracy(own.y, plain.calls[0], own.batches), plain.balanced(plain.correct)
+    curve = tables.get("learning_curve")
     p = permutation_p(observed, null["balanced_accuracy"].to_numpy()) if len(null) else None
     chance, fits = own.chance, predictions.groupby(["repeat", "fold"]).ngroups
     apart = inseparable_classes(cohort.y, cohort.batches, cohort.groups)
     return Summary(
         method=model.method,
         genes=model.genes.tolist(),
+        gene_names=list(map(gene_name, model.genes.tolist(), model.descriptions.tolist())),
         genes_measured=len(model.measured),
         portable=model.is_portable,
         alerts=alerts,
         chance=chance,
         permutation_p=p,
-        evidence="confounded" if len(apart) else _evidence(p, metrics.balanced_accuracy.low, chance),
+        evidence="confounded" if len(apart) else _evidence(p, signal.low, chance),
         other_site=score_sites(tables["other_site"], cohort),
+        without_threshold=None if plain is own else signal,
+        gene_lists=_gene_lists(cohort),
+        signatures=_signatures(tables, cohort, own),
         added_value=_added_value(tables["predictions"], cohort),
         decision=score_decision(own, targets) if targets.positive else None,
         no_call=score_no_call(own, predictions, targets.max_error) if targets.max_error else None,
+        doubling_gain=None if curve is None else _interval(curve.set_index("share").loc[0.5], "gain"),
+        validation_width=width,
         validation_size=validation_size(metrics, width) if width else None,
         stability=stability_index(frequency["chosen"].to_numpy(), fits, len(cohort.genes)),
         design=Design(

@@ -8,6 +8,9 @@ from scipy.special import stdtrit
 from fewgenes.model.decision import Decision, log_odds
 from fewgenes.settings.questions import Targets
 
+NEVER = 1e9
+"""A margin that no sample reaches. JSON has no infinity."""
+
 
 def lower_limit(values: np.ndarray, share: float) -> float:
     """What `share` of new values will reach, on average. Below the lowest value, a normal tail is assumed."""
@@ -26,8 +29,8 @@ def least_margin(margins: np.ndarray, wrong: np.ndarray, max_error: float) -> fl
     errors = (wrong[order].cumsum() + 0.5) / (np.arange(len(order)) + 1.5)
     ends_a_tie = np.append(np.diff(margins[order]) < 0, True)
     if not len(enough := np.flatnonzero((errors <= max_error) & ends_a_tie)):
-        return 1e9
-    return 0.0 if enough[-1] == len(order) - 1 and margins.min() >= 0 else float(margins[order[enough[-1]]])
+        return NEVER
+    return -NEVER if enough[-1] == len(order) - 1 else float(margins[order[enough[-1]]])
 
 
 def fit_decision(scores: np.ndarray, labels: np.ndarray, classes: np.ndarray, targets: Targets) -> Decision:
@@ -46,6 +49,7 @@ def fit_decision(scores: np.ndarray, labels: np.ndarray, classes: np.ndarray, ta
     if targets.max_error:
         calls, margins = decision.calls(scores)
         decision = replace(
-            decision, no_call=least_margin(margins, classes[calls] != labels, targets.max_error) if len(calls) else 1e9
+            decision,
+            no_call=least_margin(margins, classes[calls] != labels, targets.max_error) if len(calls) else NEVER,
         )
     return decision

@@ -56,5 +56,9 @@ class Majority(Method):
 
         from fewgenes.model.rules import LinearRule
 
-        rule = LinearRule(np.zeros((len(z.classes), 0)), np.log(np.bincount(z.y) / len(z.y)))
+        # Classes within a standard error of the largest tie with it. Otherwise the lead would pass, from fold to fold,
+        # to whichever class had fewest held out, and the score would fall below chance.
+        shares, patients = np.bincount(z.y) / len(z.y), len(set(z.groups))
+        tied = shares.max() - shares <= np.sqrt((shares.max() + shares) / patients)
+        rule = LinearRule(np.zeros((len(z.classes), 0)), np.log(np.where(tied, shares[tied].mean(), shares)))
         return Fit(np.arange(0), rule, held_out=rule.scores(z.values[:, :0]))

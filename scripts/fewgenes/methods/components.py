@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 class Pca(RankingMethod):
     name, section, stages = "pca", "components", ("components",)
     title, summary = "PCA + Fisher (PCDA)", "principal components, then a linear discriminant"
+    citation = (
+        "Components: Sun, Xu and Yin (2015), Principal component-based feature selection for tumor classification."
+    )
     figures = (
         Entry("scores", "Component scores", INSIDE, "stage_figures"),
         Entry("loadings", "Component loadings", INSIDE, "stage_figures"),

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class GaSvm(RankingMethod):
     name = section = "ga_svm"
     title, summary = "GA-SVM", "a genetic algorithm with a support vector machine"
+    citation = "GA-SVM: Agrawal and Bala, A hybrid approach for selection of relevant features for microarray datasets."
     jobs, stages = 2, ("ga_svm", "exact_search")
     figures = (Entry("convergence", "Progress of the genetic algorithm", INSIDE, "stage_figures"),)
 

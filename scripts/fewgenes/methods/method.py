@@ -35,6 +35,7 @@ class Method(Section):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    citation: ClassVar[str] = ""
     section: ClassVar[str] = ""
     jobs: ClassVar[int] = 1
     """How many jobs share its folds by default."""
@@ -90,31 +91,6 @@ class RankingMethod(Method):
 
     measure: Measure
     top: Count
-
-    is_calibrated: ClassVar[bool] = False
-    """Whether `fit` calibrates its probabilities on held-out samples. If not, the procedure does."""
-    takes_batches: ClassVar[bool] = False
-    """Whether `fit` compares classes within batches. If not, it is given values that have been balanced for them."""
-    obeys_candidates: ClassVar[bool] = True
-
-    @property
-    def row_name(self) -> str:
-        return self.name
-
-    def is_portable(self) -> bool:
-        """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
-        return False
-
-    def under(self, normalise: Normalise) -> tuple[Self, str]:
-        """The method as it can run with these settings, and the reason if that is not as the config has it."""
-        return self, ""
-
-    def of_size(self, genes: int) -> Self:
-        """For the final model, given the median number of genes that the folds chose."""
-        return self
-
-    def repeats(self, other: Method) -> bool:
-        return self.name == other.name
 
     def candidates(self, z: Cohort) -> Cohort:
         from fewgenes.learning.rankers import rank_genes

@@ -26,14 +26,11 @@ class Decision(Stored):
     """No call is made whose margin is less than this."""
 
     def calls(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each sample's class, and its margin: the log odds by which it wins."""
+        """Each sample's class, and its margin: the log odds of that class against the rest."""
+        calls, rows, rest = scores.argmax(1), np.arange(len(scores)), scores.copy()
         if self.positive is not None:
-            others = np.delete(scores, self.positive, axis=1)
-            scores = np.insert(
-                others, self.positive, others.max(1) + log_odds(scores, self.positive) - self.threshold, axis=1
-            )
-        calls, rows = scores.argmax(1), np.arange(len(scores))
-        rest = scores.copy()
+            others = np.where(np.arange(scores.shape[1]) == self.positive, -np.inf, scores)
+            calls = np.where(log_odds(scores, self.positive) >= self.threshold, self.positive, others.argmax(1))
         rest[rows, calls] = -np.inf
         return calls, scores[rows, calls] - np.logaddexp.reduce(rest, axis=1)
 

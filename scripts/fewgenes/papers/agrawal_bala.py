@@ -10,7 +10,14 @@ from fewgenes.methods.ga_svm import GaSvm
 from fewgenes.papers.protocols import PaperProtocol
 
 Published = Mapping[str, Any]
-KINDS = ("Published", "Reproduced", "Honest", "Shuffled labels")
+TITLES = {
+    "paper": "Reproduced",
+    "honest": "Honest",
+    "logged": "Honest, logged",
+    "shuffled": "Shuffled labels",
+    "same_size": "Shuffled, same size",
+}
+KINDS = ("Published", *TITLES.values())
 
 
 def _published_study(study: str) -> str:
@@ -23,18 +30,32 @@ def _beside(study: str, ours: Mapping[str, Any], theirs: Mapping[str, Any], key:
 
 
 def _best_runs(runs: pd.DataFrame, published: Published) -> pd.DataFrame:
-    """Of each dataset, measure and protocol, the fittest run. Under the paper's protocol, this is Table III."""
+    """Of each dataset, measure and protocol, each seed's fittest run, and then the mean and range over the seeds."""
     keys = ["dataset", "measure", "protocol"]
-    fittest = runs["fitness"].fillna(0).groupby([runs[key] for key in keys], sort=False).idxmax()
-    best = runs.loc[fittest, [*keys, "genes", "correct", "total"]]
-    best["percent"] = (100 * best["correct"] / best["total"]).round(2)
-    best["kind"] = best["protocol"].map(lambda name: "held-out accuracy" if name == "honest" else "search score")
+    fittest = runs["fitness"].fillna(0).groupby([runs[key] for key in (*keys, "seed")], sort=False).idxmax()
+    by_seed = runs.loc[fittest].assign(percent=100 * runs["correct"] / runs["total"]).groupby(keys, sort=False)
+    best = (
+        by_seed.agg(
+            genes=("genes", "median"),
+            correct=("correct", "mean"),
+            total=("total", "first"),
+            percent=("percent", "mean"),
+            lowest=("percent", "min"),
+            highest=("percent", "max"),
+            seeds=("seed", "size"),
+            panel=("panel", lambda panels: panels.iloc[0] if len(panels) == 1 else ""),
+        )
+        .round(2)
+        .reset_index()
+    )
+    is_honest = best["protocol"].isin(["honest", "logged"])
+    best["kind"] = is_honest.map({True: "held-out accuracy", False: "search score"})
     absent = [None, None]
     best[["published_genes", "published_percent"]] = [
         published["table3"][_published_study(study)].get(measure, absent) if protocol == "paper" else absent
         for study, measure, protocol in best[keys].itertuples(index=False)
     ]
-    return best.assign(panel=runs["panel"])
+    return best
 
 
 def _best_panels(runs: pd.DataFrame) -> pd.DataFrame:
@@ -63,14 +84,14 @@ def _comparison(best: pd.DataFrame, panels: pd.DataFrame, published: Published) 
 def _side_by_side(ga_svm: pd.DataFrame) -> pd.DataFrame:
     """A row a study and kind of result, for the ranking measure that was run under every protocol."""
     rows: list[tuple[Any, ...]] = []
+    columns = ["kind", "percent", "genes", "correct", "total", "lowest", "highest", "seeds"]
     measure = ga_svm.loc[ga_svm["protocol"] == "honest", "measure"].iloc[0]
     for study, table in ga_svm[ga_svm["measure"] == measure].groupby("dataset", sort=False):
-        paper, honest, shuffled = (table[table["protocol"] == name].iloc[0] for name in ("paper", "honest", "shuffled"))
+        paper = table[table["protocol"] == "paper"].iloc[0]
         if paper.notna()["published_percent"]:
             rows.append((study, KINDS[0], "search score", paper["published_percent"], paper["published_genes"]))
-        for kind, ours in zip(KINDS[1:], (paper, honest, shuffled), strict=True):
-            rows.append((study, kind, *ours[["kind", "percent", "genes", "correct", "total"]]))
-    return pd.DataFrame(rows, columns=["dataset", "result", "kind", "percent", "genes", "correct", "total"])
+        rows += [(study, TITLES[ours["protocol"]], *ours[columns]) for _, ours in table.iterrows()]
+    return pd.DataFrame(rows, columns=["dataset", "result", *columns])
 
 
 def agrawal_bala_tables(
@@ -110,7 +131,9 @@ def agrawal_bala_tables(
         "exact": proved.reset_index(name="optimal_panels"),
         "agrawal_bala_table1": pd.DataFrame(studies),
         "agrawal_bala_table2": pd.DataFrame(parameters),
-        "agrawal_bala_table3": best[best["protocol"] == "paper"].drop(columns=["protocol", "panel"]),
+        "agrawal_bala_table3": best[best["protocol"] == "paper"].drop(
+            columns=["protocol", "panel", "lowest", "highest", "seeds"]
+        ),
         "agrawal_bala_table4": table4.sort_values("dataset", kind="stable", key=lambda s: s.map(list(cohorts).index)),
         "agrawal_bala_table5": _comparison(best, panels, published),
     }

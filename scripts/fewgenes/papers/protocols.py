@@ -1,6 +1,7 @@
-"""Agrawal & Bala's GA-SVM three ways: as published, honestly, and as published on shuffled labels."""
+"""Agrawal & Bala's GA-SVM as published, honestly, and as published on shuffled labels."""
 
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -113,9 +114,9 @@ class PaperProtocol:
         return {"panel": " ".join(map(str, numbers)), "correct": correct, "total": scorer.n_scored}
 
 
-def honest_search(cohort: Cohort, settings: GaSvm, seed: int, threads: int) -> pd.DataFrame:
+def honest_search(cohort: Cohort, settings: GaSvm, seed: int, threads: int, logged: bool = False) -> pd.DataFrame:
     """One row: the workflow's own GA-SVM, which sees training samples only, scored once on the others."""
-    procedure, panels, correct, total = Procedure(settings, AS_PUBLISHED, threads), [], 0, 0
+    procedure, panels, correct, total = Procedure(settings, Normalise() if logged else AS_PUBLISHED, threads), [], 0, 0
     for fold, (train, test) in enumerate(progress(scored_splits(cohort, seed), "honest GA-SVM, folds")):
         model = procedure.fit(cohort.take(train), derive_seed(seed, fold))
         correct += (model.predict(cohort.take(test), align="none").calls == cohort.labels[test]).sum()
@@ -124,4 +125,23 @@ def honest_search(cohort: Cohort, settings: GaSvm, seed: int, threads: int) -> p
     panel = gene_numbers(panels[0]) if len(panels) == 1 else ""
     return pd.DataFrame(
         [{"genes": np.median(list(map(len, panels))), "correct": correct, "total": total, "panel": panel}]
+    )
+
+
+def shuffled_optimum(cohort: Cohort, settings: GaSvm, seed: int, threads: int, size: int) -> pd.DataFrame:
+    """One row: the best that the paper's protocol can get from this many genes, when there is nothing to find."""
+    optima = PaperProtocol.of(shuffled(cohort, seed), settings, seed).exact(size, threads)
+    return optima.loc[[optima["correct"].idxmax()], ["correct", "total"]].assign(genes=size, panel="")
+
+
+def run_protocol(name: str, cohort: Cohort, settings: GaSvm, seeds: range, threads: int, size: int) -> pd.DataFrame:
+    """A row for each run of the GA under the first seed, or else a row a seed. `size` is the published panel's."""
+    if name in ("paper", "shuffled"):
+        labelled = shuffled(cohort, seeds[0]) if name == "shuffled" else cohort
+        return PaperProtocol.of(labelled, settings, seeds[0]).search(seeds[0], threads).assign(seed=seeds[0])
+    once = (
+        partial(shuffled_optimum, size=size) if name == "same_size" else partial(honest_search, logged=name == "logged")
+    )
+    return pd.concat(
+        once(cohort, settings, seed, threads).assign(seed=seed) for seed in progress(seeds, f"{name}, seeds")
     )

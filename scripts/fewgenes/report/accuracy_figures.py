@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from fewgenes.methods import METHODS
 from fewgenes.model.predictor import probability_columns
 from fewgenes.phrases import counted
 from fewgenes.report import style
 from fewgenes.report.results import Results
 from fewgenes.report.style import GREY, INK, PALE, Drawn
+from fewgenes.report.titles import method_title
 
 GUIDE: dict[str, Any] = {"color": GREY, "ls": "--", "lw": 1}
 
@@ -54,7 +54,7 @@ def methods(results: Results) -> Drawn:
     right.set_xlabel("Difference from the first row\n(percentage points)")
     right.tick_params(axis="y", length=0)
     style.name_rows(
-        left, [f"{METHODS[row.method].title}, {counted(row.genes, 'gene')}" for row in table.itertuples()], 44
+        left, [f"{method_title(row.method)[0]}, {counted(row.genes, 'gene')}" for row in table.itertuples()], 44
     )
     return figure, table
 
@@ -64,7 +64,8 @@ def confusion(results: Results) -> Drawn:
     shares, names = counts / np.bincount(results.cohort.y)[:, None], [style.short(name) for name in classes]
     slanted = max(map(len, names)) > (7 if len(names) <= 6 else 2)
     figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted)
-    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    image = style.draw_matrix(axes, shares, "Blues", 0, 1)
+    axes.set_aspect("equal")
     for row, column in np.argwhere(counts >= (0.05 if len(names) <= 16 else np.inf)):
         text, shade = f"{round(counts[row, column], 1):g}", "white" if shares[row, column] > 0.55 else INK
         axes.text(column, row, text, ha="center", va="center", color=shade, fontsize=9 if len(names) < 9 else 6.5)
@@ -84,40 +85,41 @@ def _square(axes: Axes, xlabel: str, ylabel: str) -> None:
     style.as_percent(axes.yaxis)
 
 
-def roc(results: Results) -> Drawn:
-    classes, table = results.model.classes, results.predictions
-    figure, (axes,) = style.canvas(3.5)
+def draw_roc(axes: Axes, table: pd.DataFrame, classes: np.ndarray) -> dict[str, pd.DataFrame]:
+    """A curve for each class that these calls have, against the others."""
     curves = {}
     for k, (name, column) in enumerate(zip(classes, probability_columns(classes), strict=True)):
         tally = pd.crosstab(-table[column].fillna(1 / len(classes)), table["label"] == name).cumsum()
-        false, true = (np.r_[0, tally[side] / tally[side].iloc[-1]] for side in (False, True))
-        axes.plot(
-            false,
-            true,
-            color=style.colour(k),
-            lw=1.4,
-            marker=style.marker(k),
-            ms=4,
-            markevery=(0.03 * k, 0.3),
-        )
-        curves[name] = pd.DataFrame({"false_positive_rate": false, "sensitivity": true})
+        if tally.shape[1] == 2:
+            false, true = (np.r_[0, tally[side] / tally[side].iloc[-1]] for side in (False, True))
+            axes.plot(
+                false, true, color=style.colour(k), lw=1.4, marker=style.marker(k), ms=4, markevery=(0.03 * k, 0.3)
+            )
+            curves[name] = pd.DataFrame({"false_positive_rate": false, "sensitivity": true})
     _square(axes, "Other classes wrongly called as it", "Class found (sensitivity)")
-    style.add_legend(figure, classes)
+    return curves
+
+
+def roc(results: Results) -> Drawn:
+    figure, (axes,) = style.canvas(3.5)
+    curves = draw_roc(axes, results.predictions, results.model.classes)
+    style.add_legend(figure, results.model.classes)
     return figure, pd.concat(curves, names=["class", None]).reset_index(level=0)
 
 
 def calibration(results: Results) -> Drawn:
-    table = results.predictions[results.predictions["prediction"] != ""]
+    classes, columns = results.model.classes, probability_columns(results.model.classes)
+    table = results.predictions.dropna(subset=columns)
     if table.empty:
         return style.nothing("Every call was withheld.")
-    confidence = table[probability_columns(results.model.classes)].max(axis=1)
-    calls = pd.DataFrame({"probability": confidence, "correct": table["prediction"] == table["label"]})
+    confidence, likeliest = table[columns].max(axis=1), classes[table[columns].to_numpy().argmax(1)]
+    calls = pd.DataFrame({"probability": confidence, "correct": likeliest == table["label"]})
     bins = calls.groupby((10 * confidence).clip(upper=9.5).astype(int))
     binned = bins.mean().assign(samples=bins.size() / table["repeat"].nunique())
     figure, (axes,) = style.canvas(3.5)
     area = 12 + 260 * binned["samples"] / binned["samples"].sum()
     axes.scatter(binned["probability"], binned["correct"], s=area, color=INK, zorder=3, clip_on=False)
-    _square(axes, "Probability given to the call", "Calls that were right")
+    _square(axes, "Probability of the likeliest class", "Samples that were of that class")
     handles = [Line2D([], [], color=INK, marker="o", ls=""), Line2D([], [], **GUIDE)]
     style.add_legend(figure, ["larger dot: more calls", "perfect calibration"], handles)
     return figure, binned

@@ -3,54 +3,38 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from fewgenes.config import resolve_config
-from fewgenes.evaluation.sites import ALL_SITES
-from fewgenes.model.assay import equation
-from fewgenes.model.predictor import Predictor
+from fewgenes.evaluation.metrics import leanings
+from fewgenes.evaluation.scores import Summary
 from fewgenes.model.scales import PanelLogs
-from fewgenes.report import prose
-from fewgenes.report.headline import outcome, verdict
+from fewgenes.report import gene_tables, prose
+from fewgenes.report.answers import QUESTIONS, answers
+from fewgenes.report.headline import elsewhere, outcome, verdict
 from fewgenes.report.page import render
 from fewgenes.report.results import Results
+from fewgenes.report.tripod import TRIPOD
 
 
-def _panel(results: Results) -> list[dict[str, Any]]:
-    """A row a gene. A class is higher or lower if it lies at least half as far out as the most extreme one."""
-    model, rows = results.model, []
-    shares = results.tables["frequency"].set_index("gene")["share"]
-    stand_ins = results.tables["stand_ins"]
-    effects = results.tables["effects"].pipe(lambda table: table[table["site"] == ALL_SITES]).groupby("gene")
-    for gene, description in zip(model.genes[model.shown], model.descriptions[model.shown], strict=True):
-        own = effects.get_group(gene)
-        offsets = ((own["effect"] - own["effect"].median()) * own["is_marker"]).to_numpy()
+def _flow(summary: Summary, checks: Mapping[str, Any]) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
+    for (name, check), result in zip(checks.items(), [summary.test, *summary.validation.values()], strict=True):
+        uses = [] if rows else [f"{summary.samples} for training ({summary.design.patients} patients)"]
+        if result:
+            scored = result.metrics.samples if result.metrics else 0
+            uses.append(f"{result.called + result.withheld} unseen: {result.withheld} withheld, {scored} scored")
         rows.append(
-            {
-                "gene": gene,
-                "description": description,
-                "higher": np.flatnonzero(offsets > abs(offsets).max() / 2),
-                "lower": np.flatnonzero(offsets < -abs(offsets).max() / 2),
-                "chosen": shares.get(gene, 0) if len(shares) else None,
-                "stand_ins": stand_ins[stand_ins["gene"] == gene].to_dict("records"),
-            }
+            {"name": name, "kept": check["samples"], "use": "; ".join(uses), "dropped": prose.dropped_samples(check)}
         )
     return rows
 
 
-def _equations(model: Predictor) -> dict[str, str]:
-    """Each class's score, for a portable panel. With two classes, the second's less the first's."""
-    if not model.is_portable or not (terms := equation(model)):
-        return {}
-    rows = dict(zip(model.classes.tolist(), np.c_[terms], strict=True))
-    if len(rows) == 2:
-        rows = {model.classes[1]: np.diff(np.c_[terms], axis=0)[0]}
-    names = [*(f" × {gene}" for gene in model.genes), ""]
-    sums = {
-        name: " ".join(f"{'−' if it < 0 else '+'} {abs(it):.4f}{gene}" for it, gene in zip(row, names, strict=True))
-        for name, row in rows.items()
-    }
-    return {name: text.removeprefix("+ ") for name, text in sums.items()}
+def _patients(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each covariate and level, and a column for each class."""
+    order = table["covariate"].unique().tolist()
+    wide = table.pivot(index=["covariate", "level"], columns="class", values="description").fillna("0")
+    return wide.loc[order]
 
 
 def dataset_page(
@@ -58,7 +42,14 @@ def dataset_page(
 ) -> str:
     """`checks` holds check.json of the dataset, first, and then of each validation cohort."""
     summary, errors = results.summary, results.tables["errors"]
-    config = resolve_config(record["config"])
+    config, version, panel = (
+        resolve_config(record["config"]),
+        record["versions"]["fewgenes"],
+        gene_tables.gene_rows(results),
+    )
+    by_cohort = dict(zip([f"{name} (training)", *summary.validation], checks, strict=True))
+    missed = results.unseen_scored.assign(prediction=leanings)[results.is_miscalled]
+    withheld = {"prediction": {"": "withheld"}}
     return render(
         "dataset.html",
         name=name,
@@ -68,14 +59,27 @@ def dataset_page(
         classes=results.model.classes.tolist(),
         outcome=outcome,
         limit=next((step.limit for step in results.model.steps if isinstance(step, PanelLogs)), None),
-        equations=_equations(results.model),
-        panel=_panel(results),
-        always_wrong=errors[errors["wrong"] == errors["repeats"]],
+        equations=gene_tables.equations(results),
+        panel=panel,
+        gene_table=gene_tables.gene_table(results, panel),
+        smaller=gene_tables.smaller_panels(results),
+        weights=gene_tables.weights(results),
+        name_of=results.name_of,
+        elsewhere=elsewhere(summary),
+        answers=answers(summary),
+        QUESTIONS=QUESTIONS,
+        TRIPOD=TRIPOD,
+        patients=_patients(results.tables["patients"]) if "patients" in results.tables else None,
+        flow=_flow(summary, by_cohort),
+        unseen_scored=results.unseen_scored,
+        unseen_errors=missed.replace(withheld),
+        errors=errors.assign(times=[f"{it.wrong} of {it.repeats}" for it in errors.itertuples()]).replace(withheld),
         external=summary.unseen,
         tables=results.tables,
         figures=figures,
-        checks=dict(zip([f"{name} (training)", *summary.validation], checks, strict=True)),
+        checks=by_cohort,
         scaled_down=list(prose.scaled_down(results, config)),
-        methods_paragraph=prose.methods_paragraph(results, config, record["versions"]["fewgenes"]),
+        methods_paragraph=prose.methods_paragraph(results, config, version, prose.dropped_samples(checks[0])),
+        citations=prose.citations(config, summary, version),
         record=record,
     )

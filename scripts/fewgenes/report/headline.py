@@ -1,7 +1,11 @@
 """The answer in words, for the terminal and the page alike. The Snakefile imports this, with Snakemake alone."""
 
+from statistics import mean
+from typing import NamedTuple
+
 from fewgenes.evaluation.scores import Interval, OtherSite, Summary, Unseen
 from fewgenes.phrases import counted, listing, percent
+from fewgenes.report.answers import QUESTIONS, answers
 
 
 def with_interval(share: Interval | OtherSite) -> str:
@@ -11,12 +15,50 @@ def with_interval(share: Interval | OtherSite) -> str:
 def verdict(summary: Summary) -> str:
     genes, classes = counted(len(summary.genes), "gene"), len(summary.classes)
     tell = "tells" if len(summary.genes) == 1 else "tell"
-    return {
+    text = {
         "clear": f"{genes} {tell} the {classes} classes apart better than chance.",
         "weak": f"{genes} may tell the {classes} classes apart, but the evidence is weak.",
         "none": "No signal: these data do not show that any genes tell the classes apart better than chance.",
         "confounded": "Confounded: the classes were measured in different batches, and cannot be told from them.",
     }[summary.evidence]
+    if summary.is_finding and (short := [name for name, it in summary.validation.items() if summary.fell_short(it)]):
+        text += f" Validation fell short in {listing(short, 3)}."
+    return text
+
+
+class Elsewhere(NamedTuple):
+    estimate: float
+    text: str
+
+
+def elsewhere(summary: Summary) -> Elsewhere | None:
+    """Balanced accuracy away from the sites of training. Where there is any such evidence, it leads."""
+    scored = {name: it.metrics.balanced_accuracy for name, it in summary.validation.items() if it.metrics}
+    estimates = [share.estimate for share in scored.values()]
+    if len(scored) > 1:
+        span = f"from {percent(min(estimates))} to {percent(max(estimates))}"
+        return Elsewhere(mean(estimates), f"The mean of {len(scored)} other cohorts, which range {span}.")
+    for name, share in scored.items():
+        span = f"from {percent(share.low)} to {percent(share.high)}"
+        return Elsewhere(share.estimate, f"In another cohort, {name}, and plausibly {span} (95% interval).")
+    if other := summary.other_site:
+        span = f"from {percent(other.low)} to {percent(other.high)}"
+        return Elsewhere(other.estimate, f"At a site left out of training, and plausibly {span} (95% interval).")
+    return None
+
+
+def shortfall(summary: Summary, result: Unseen) -> str:
+    """What to make of samples that did worse than cross-validation led one to expect."""
+    if not (result.metrics and summary.fell_short(result)):
+        return ""
+    gap = 100 * (summary.balanced_accuracy.estimate - result.metrics.balanced_accuracy.estimate)
+    in_order = (result.metrics.auc or 0) >= max((summary.auc or 1) - 0.15, 0.7)
+    advice = (
+        f"The samples are still ranked well (AUC {result.metrics.auc:.2f}), so `fewgenes bridge` may close the gap."
+        if in_order
+        else "Check that the classes mean the same there, and add patients like those to the training cohorts."
+    )
+    return f"fell short of cross-validation by {gap:.0f} points, so expect its figure on such samples. {advice}"
 
 
 def outcome(result: Unseen) -> str:
@@ -38,20 +80,21 @@ def doubts(summary: Summary) -> list[str]:
 
 def headline(summary: Summary) -> str:
     p = summary.permutation_p
-    lines = [
-        verdict(summary),
-        f"Balanced accuracy on held-out samples: {with_interval(summary.balanced_accuracy)}. "
-        f"Chance is {percent(summary.chance)}" + ("." if p is None else f"; permutation p = {p:.2g}."),
-    ]
-    if summary.evidence == "confounded":
-        lines.pop()
+    lines = [verdict(summary), *[f"Genes: {listing(summary.gene_names, 20)}"] * summary.is_finding]
+    for name, result in summary.unseen.items():
+        lines.append(f"{name}: {outcome(result)}")
+        lines += [f"  It {text}" for text in [shortfall(summary, result)] if text]
+        lines += [f"  Warning: {it.text}" for it in result.findings if it.code != "uncertain"]
     if other := summary.other_site:
         sites = counted(len(other.sites), "site")
         lines.append(f"Balanced accuracy at a site left out of training, over {sites}: {with_interval(other)}.")
-    if summary.is_finding:
-        lines.append(f"Genes: {listing(summary.genes, 20)}")
-    lines += [f"Warning: {text}" for text in doubts(summary)]
-    for name, result in summary.unseen.items():
-        lines.append(f"{name}: {outcome(result)}")
-        lines += [f"  Warning: {finding.text}" for finding in result.findings]
-    return "\n".join(lines)
+    if summary.evidence != "confounded":
+        lines.append(
+            f"Balanced accuracy on held-out samples: {with_interval(summary.balanced_accuracy)}. "
+            f"Chance is {percent(summary.chance)}" + ("." if p is None else f"; permutation p = {p:.2g}.")
+        )
+    if plain := summary.without_threshold:
+        lines.append(f"  That is at your threshold. By the likeliest class, it is {with_interval(plain)}.")
+    for key, texts in answers(summary).items():
+        lines += [QUESTIONS[key], *(f"  {text}" for text in texts)]
+    return "\n".join([*lines, *(f"Warning: {text}" for text in doubts(summary))])

@@ -1,5 +1,6 @@
 """Render a template as one offline file, with its figures and their tables inside it."""
 
+import gzip
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,29 +10,34 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fewgenes.figure_catalogue import Entry
-from fewgenes.methods import METHODS
+from fewgenes.files import format_table
 from fewgenes.phrases import counted, percent
 from fewgenes.report.colours import colour
+from fewgenes.report.titles import method_title
 from fewgenes.settings.measures import RANKERS
 
-LARGEST_EMBEDDED_TABLE = 500_000
+LARGEST_PLAIN_TABLE = 500_000
 
 
-def _data_address(path: Path, kind: str) -> str:
-    return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+def _data_address(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
+def _download(name: str, table: bytes) -> dict[str, str]:
+    if len(table) < LARGEST_PLAIN_TABLE:
+        return {"name": f"{name}.tsv", "address": _data_address(table, "text/tab-separated-values")}
+    return {"name": f"{name}.tsv.gz", "address": _data_address(gzip.compress(table, 6, mtime=0), "application/gzip")}
 
 
 def embedded(entries: Iterable[Any], pngs: Iterable[str], captions: Mapping[str, str]) -> dict[str, dict[str, Any]]:
     """What a template needs of each figure, by the stem of its files."""
     figures = {}
     for entry, png in zip(map(Entry._make, entries), map(Path, pngs), strict=True):
-        table = png.with_suffix(".tsv")
-        small = table.stat().st_size < LARGEST_EMBEDDED_TABLE
         figures[entry.stem] = {
             "entry": entry,
             "caption": captions[entry.name],
-            "image": _data_address(png.with_suffix(".svg"), "image/svg+xml"),
-            "table": _data_address(table, "text/tab-separated-values") if small else None,
+            "image": _data_address(png.with_suffix(".svg").read_bytes(), "image/svg+xml"),
+            "table": _download(entry.stem, png.with_suffix(".tsv").read_bytes()),
         }
     return figures
 
@@ -51,5 +57,8 @@ def render(template: str, **context: Any) -> str:
     environment.filters |= {"percent": percent, "counted": counted, "cell": _cell}
     environment.filters["thousandths"] = lambda value: "–" if value is None else f"{value:.3f}"
     environment.filters["records"] = lambda table: table.to_dict("records")
+    environment.filters["download"] = lambda table, name: _download(name, format_table(table).encode())
     measures = {name: ranker.title for name, ranker in RANKERS.items()}
-    return environment.get_template(template).render(colour=colour, METHODS=METHODS, MEASURES=measures, **context)
+    return environment.get_template(template).render(
+        colour=colour, method_title=method_title, MEASURES=measures, **context
+    )

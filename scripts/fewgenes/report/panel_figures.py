@@ -1,26 +1,32 @@
 """Figures of the panel's genes."""
 
-from typing import Any
+from textwrap import shorten
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from fewgenes.model.steps import Log2
+from fewgenes.phrases import gene_name
 from fewgenes.report import style
 from fewgenes.report.results import Results
 from fewgenes.report.style import Drawn
 
 NO_GENES = "The model reads no gene."
+MOST_COLUMNS = 500
+"""A heat map shows an even spread of this many samples. Its table has all."""
 
 
 def gene_names(genes: np.ndarray, descriptions: np.ndarray) -> list[str]:
-    """Each id, and the start of its description."""
+    """Each symbol, or else the id with the first words of its description."""
     return [
-        f"{style.short(gene, 20)}  {text if len(text) <= 18 else text[:17] + '…'}".strip()
+        name if (name := gene_name(gene, text)) != gene else f"{style.short(gene, 20)} {_start(text, 18)}".strip()
         for gene, text in zip(genes, descriptions, strict=True)
     ]
+
+
+def _start(text: str, most: int) -> str:
+    return shorten(text, most, placeholder=" …", break_long_words=False, break_on_hyphens=False).removeprefix("…")
 
 
 def _by_sample(results: Results, values: np.ndarray, name: str) -> pd.DataFrame:
@@ -42,7 +48,8 @@ def expression(results: Results) -> Drawn:
         style.scatter_classes(axes, positions, column, labels, model.classes)
         medians = pd.Series(column).groupby(y).median()
         axes.hlines(medians, medians.index - 0.38, medians.index + 0.38, color=style.INK, lw=1.2, zorder=3)
-        lines = [style.short(text, 76 // columns) for text in (model.genes[gene], model.descriptions[gene]) if text]
+        name, text = results.name_of(model.genes[gene]), model.descriptions[gene]
+        lines = filter(None, [style.short(name, 76 // columns), _start(text, 76 // columns) * (text != name)])
         axes.set(xticks=[], xlim=(-0.6, len(model.classes) - 0.4))
         axes.set_title("\n".join(lines), fontsize=8.5)
         axes.locator_params(axis="y", nbins=4)
@@ -74,13 +81,16 @@ def heat_map(results: Results) -> Drawn:
     height = max(1.3, 0.17 * len(shown))
     figure, (strip, axes) = style.canvas(height + 0.6, 2, sharex=True, height_ratios=[0.14, height])
     colours = [style.colour(k) for k in range(len(model.classes))]
-    cells: dict[str, Any] = {"aspect": "auto", "interpolation": "none"}
-    strip.imshow(y[None, samples], cmap=ListedColormap(colours), vmin=-0.5, vmax=len(colours) - 0.5, **cells)
+    samples = samples[np.unique(np.linspace(0, len(y) - 1, MOST_COLUMNS).round().astype(int))]
+    counts = np.bincount(y[samples], minlength=len(colours))
+    strip.barh(0, counts, left=counts.cumsum() - counts - 0.5, color=colours)
     strip.set_axis_off()
-    image = axes.imshow(z[samples][:, genes].T, cmap="RdBu_r", vmin=-3, vmax=3, **cells)
-    axes.vlines(np.bincount(y).cumsum()[:-1] - 0.5, -0.5, len(genes) - 0.5, color=style.INK, lw=0.6)
+    image = style.draw_matrix(axes, z[samples][:, genes].T, "RdBu_r", -3, 3)
+    axes.vlines(counts.cumsum()[:-1] - 0.5, -0.5, len(genes) - 0.5, color=style.INK, lw=0.6)
     style.name_rows(axes, gene_names(model.genes[shown[genes]], model.descriptions[shown[genes]]), 40)
-    axes.set(xticks=[], xlabel=f"{len(y):,} training samples, by class")
+    axes.set(
+        xticks=[], xlabel=f"{len(samples)} of " * (len(samples) < len(y)) + f"{len(y):,} training samples, by class"
+    )
     figure.colorbar(image, ax=axes, label="z-score", shrink=min(1, 1.6 / height), aspect=12, pad=0.02, ticks=[-3, 0, 3])
     style.add_legend(figure, model.classes, [Patch(color=colour) for colour in colours])
     return figure, _by_sample(results, z, "z_score")

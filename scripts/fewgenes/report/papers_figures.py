@@ -17,20 +17,19 @@ LEUKEMIAS = ("ALL", "AML")
 def protocols(tables: Tables) -> Drawn:
     table = tables["side_by_side"]
     studies = table.groupby("dataset", sort=False)
-    figure, grid = style.canvas(0.6 + 1.2 * len(studies), len(studies), sharex=True)
+    figure, grid = style.canvas(0.6 + 1.5 * len(studies), len(studies), sharex=True)
     for axes, (study, rows) in zip(grid, studies, strict=True):
-        bars = axes.barh(range(len(rows)), rows["percent"], color=np.where(rows["result"] == "Honest", INK, "#b4bcc5"))
-        axes.bar_label(
-            bars,
-            [f"{row.percent:.1f}%, {counted(row.genes, 'gene')}" for row in rows.itertuples()],
-            padding=4,
-        )
+        places = range(len(rows))
+        axes.barh(places, rows["percent"], color=np.where(rows["kind"] == "search score", "#b4bcc5", "#5b8db0"))
+        axes.hlines(places, rows["lowest"], rows["highest"], color=INK, lw=1.2)
+        for place, row in enumerate(rows.itertuples()):
+            axes.text(103, place, f"{row.percent:.1f}%, {counted(row.genes, 'gene')}", va="center")
         style.name_rows(axes, list(rows["result"]))
         axes.set_title(study, loc="left", fontweight="bold")
     grid[-1].set(
-        xlim=(0, 125),
+        xlim=(0, 130),
         xticks=range(0, 101, 20),
-        xlabel="Correct (%). Dark: held-out accuracy. Pale: search scores.",
+        xlabel="Correct (%). Blue: held-out accuracy. Grey: search scores. Line: range over seeds.",
     )
     return figure, table
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
+from fewgenes.evaluation.metrics import leanings
 from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json, read_table
 from fewgenes.learning.preprocessing import comparable_logs
@@ -42,6 +43,18 @@ class Results:
         """The primary method's."""
         table = self.tables["predictions"]
         return table[table["method"] == self.model.method]
+
+    @cached_property
+    def unseen_scored(self) -> pd.DataFrame:
+        """The calls on a test split and on validation cohorts, for the samples that count towards a score."""
+        table = self.tables["unseen"]
+        if "flags" not in table:
+            return table[:0]
+        return table[table["label"].isin(self.model.classes) & ~table["flags"].str.contains("duplicate")]
+
+    @staticmethod
+    def is_miscalled(calls: pd.DataFrame) -> pd.Series:
+        return leanings(calls) != calls["label"]
 
     @cached_property
     def _descriptions(self) -> dict[str, str]:

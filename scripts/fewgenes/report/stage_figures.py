@@ -1,5 +1,6 @@
 """Figures of the papers' methods at work on the training samples."""
 
+import numpy as np
 import pandas as pd
 
 from fewgenes.report import style
@@ -23,12 +24,13 @@ def scores(results: Results) -> Drawn:
     figure, grid = style.canvas(2.6, columns=len(tables))
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
         shares = results.tables[f"{name}_contributions"]["share"]
-        titles = [
-            *(f"Component {i} ({share:.0%})" for i, share in enumerate(shares, 1)),
-            "(no second component)",
-        ]
-        second = table.get("component_2", 0 * table["component_1"])
-        style.scatter_classes(axes, table["component_1"], second, table["label"], results.model.classes)
+        titles = [f"Component {i} ({share:.0%})" for i, share in enumerate(shares, 1)]
+        if (heights := table.get("component_2")) is None:
+            y = results.cohort.y
+            heights = np.random.default_rng(0).uniform(-0.3, 0.3, len(y)) - y
+            titles.append("Samples, by class")
+            axes.set_yticks([])
+        style.scatter_classes(axes, table["component_1"], heights, table["label"], results.model.classes)
         axes.set(title=name.upper(), xlabel=titles[0], ylabel=titles[1])
     style.add_legend(figure, results.model.classes)
     return figure, _stacked(tables)
@@ -42,13 +44,9 @@ def loadings(results: Results) -> Drawn:
     figure, grid = style.canvas(1.4 + 0.15 * len(genes), columns=len(tables), sharey=True)
     for axes, (name, table) in zip(grid, tables.items(), strict=True):
         values = table.filter(like="component_").head(len(genes))
-        extent = (0.5, values.shape[1] + 0.5, len(genes) - 0.5, -0.5)
-        image = axes.imshow(values, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto", extent=extent, interpolation="none")
-        axes.set(
-            title=name.upper(),
-            xlabel="Component",
-            xticks=range(1, values.shape[1] + 1, 1 + values.shape[1] // 7),
-        )
+        image = style.draw_matrix(axes, values.to_numpy(), "RdBu_r", -1, 1)
+        ticks = np.arange(0, values.shape[1], 1 + values.shape[1] // 7)
+        axes.set(title=name.upper(), xlabel="Component", xticks=ticks, xticklabels=ticks + 1)
         axes.tick_params(axis="y", length=0, labelsize=8)
     style.name_rows(grid[0], gene_names(genes["gene"], genes["description"]), 40)
     figure.colorbar(image, ax=grid, label="Loading", shrink=0.4, aspect=12, ticks=[-1, 0, 1])

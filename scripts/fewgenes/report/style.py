@@ -4,14 +4,19 @@ import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
+from textwrap import fill
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path as Outline
 from matplotlib.ticker import PercentFormatter
 
 from fewgenes.figure_catalogue import Entry
@@ -23,6 +28,7 @@ Drawn = tuple[Figure, pd.DataFrame]
 
 INK, GREY, PALE = "#1f2933", "#6b7580", "#d5dae0"
 WIDTH = 7.2
+SHADES = 31
 
 mpl.rcParams.update(
     {
@@ -43,9 +49,16 @@ warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
 def short(name: str, most: int = 32) -> str:
-    """On one line, and cut in the middle, since long names tend to differ at their ends."""
-    name = " ".join(name.split())
-    return name if len(name) <= most else f"{name[: most - most // 2 - 1]}…{name[-(most // 2) :]}"
+    """Words go from the middle, since long names tend to differ at their ends."""
+    words = name.split()
+    if len(whole := " ".join(words)) <= most:
+        return whole
+    for kept in range(len(words) - 2, 0, -1):
+        if len(text := " ".join([*words[:kept], "…", words[-1]])) <= most:
+            return text
+    if len(words) > 1 and len(whole) <= 2 * most:
+        return fill(whole, most, break_long_words=False)
+    return f"{whole[: most - most // 2 - 1]}…{whole[-(most // 2) :]}"
 
 
 def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, list[Axes]]:
@@ -90,7 +103,19 @@ def scatter_classes(axes: Axes, x: Any, y: Any, labels: Any, classes: Iterable[s
     size = float(np.clip(45 / np.sqrt(len(x)), 1.5, 5))
     for k, name in enumerate(classes):
         own = labels == name
-        axes.plot(x[own], y[own], marker(k), color=colour(k), ms=size, mew=0, alpha=0.85, rasterized=len(x) > 500)
+        axes.plot(x[own], y[own], marker(k), color=colour(k), ms=size, mew=0, alpha=0.85, rasterized=len(x) > 2000)
+
+
+def draw_matrix(axes: Axes, values: np.ndarray, colours: str, low: float, high: float) -> ScalarMappable:
+    """As `imshow` does, but in vector shapes: one for all the cells of each shade."""
+    scale = ScalarMappable(Normalize(low, high), mpl.colormaps[colours].resampled(SHADES))
+    shades = ((values - low) / (high - low) * SHADES).clip(0, SHADES - 1).astype(int)
+    corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+    for shade in np.unique(shades):
+        cells = Outline.make_compound_path_from_polys(np.argwhere(shade == shades.T)[:, None] + corners)
+        axes.add_artist(PathPatch(cells, color=scale.cmap(shade), lw=0.2))
+    axes.set(xlim=(-0.5, values.shape[1] - 0.5), ylim=(len(values) - 0.5, -0.5))
+    return scale
 
 
 def save(drawn: Drawn, png: str) -> None:

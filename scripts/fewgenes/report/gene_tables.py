@@ -1,0 +1,89 @@
+"""The tables of the page that describe the model's genes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fewgenes.evaluation.sites import ALL_SITES
+from fewgenes.model.assay import CONSTANT, equation
+from fewgenes.report.results import Results
+
+
+def gene_rows(results: Results) -> list[dict[str, Any]]:
+    """A row a gene. A class is higher or lower if it lies at least half as far out as the most extreme one."""
+    model, rows = results.model, []
+    shares = results.tables["frequency"].set_index("gene")["share"]
+    stand_ins = results.tables["stand_ins"].assign(opposite=lambda table: table["correlation"] < -0.3)
+    effects = results.tables["effects"].pipe(lambda table: table[table["site"] == ALL_SITES]).groupby("gene")
+    for gene, description in zip(model.genes[model.shown], model.descriptions[model.shown], strict=True):
+        own = effects.get_group(gene)
+        offsets = ((own["effect"] - own["effect"].median()) * own["is_marker"]).to_numpy()
+        rows.append(
+            {
+                "gene": gene,
+                "name": results.name_of(gene),
+                "description": description,
+                "higher": np.flatnonzero(offsets > abs(offsets).max() / 2),
+                "lower": np.flatnonzero(offsets < -abs(offsets).max() / 2),
+                "chosen": shares.get(gene, 0) if len(shares) else None,
+                "stand_ins": stand_ins[stand_ins["gene"] == gene].to_dict("records"),
+            }
+        )
+    return rows
+
+
+def gene_table(results: Results, panel: list[dict[str, Any]]) -> pd.DataFrame:
+    classes = results.model.classes
+    rows = [
+        row
+        | {side: ", ".join(classes[row[side]]) for side in ("higher", "lower")}
+        | {
+            "stand_ins": ", ".join(
+                results.name_of(it["stand_in"]) + " (opposite)" * it["opposite"] for it in row["stand_ins"]
+            )
+        }
+        for row in panel
+    ]
+    return pd.DataFrame(rows)
+
+
+def smaller_panels(results: Results) -> list[dict[str, Any]]:
+    """A row a size, up to the final one. A method that scores each size adds its genes in the model's order."""
+    names, rows, before = results.summary.gene_names, [], 0
+    for row in results.tables["sizes"].to_dict("records"):
+        if row["size"] <= len(names):
+            rows.append(row | {"added": ", ".join(names[before : row["size"]])})
+            before = row["size"]
+    return rows if len(rows) > 1 else []
+
+
+def weights(results: Results) -> dict[str, np.ndarray]:
+    """By the name of each gene that is shown, its weight in each class's score."""
+    if not len(results.model.genes) or not (terms := equation(results.model)):
+        return {}
+    return {_full_name(results, results.model.genes[k]): terms[0][:, k] for k in results.model.shown} | {
+        CONSTANT: terms[1]
+    }
+
+
+def _full_name(results: Results, gene: str) -> str:
+    """Its symbol, with its id too if another of the model's genes has that symbol."""
+    name = results.name_of(gene)
+    return name if results.summary.gene_names.count(name) == 1 else f"{name} ({gene})"
+
+
+def equations(results: Results) -> dict[str, str]:
+    """Each class's score, for a portable panel. With two classes, the second's less the first's."""
+    model = results.model
+    if not model.is_portable or not (terms := equation(model)):
+        return {}
+    rows = dict(zip(model.classes.tolist(), np.c_[terms], strict=True))
+    if len(rows) == 2:
+        rows = {model.classes[1]: np.diff(np.c_[terms], axis=0)[0]}
+    names = [*(f" × {_full_name(results, gene)}" for gene in model.genes), ""]
+    sums = {
+        name: " ".join(f"{'−' if it < 0 else '+'} {abs(it):.4f}{gene}" for it, gene in zip(row, names, strict=True))
+        for name, row in rows.items()
+    }
+    return {name: text.removeprefix("+ ") for name, text in sums.items()}

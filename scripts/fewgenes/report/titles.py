@@ -1,0 +1,17 @@
+"""What the rows of methods.tsv are called."""
+
+from fewgenes.evaluation.scores import BOTH, CLINICAL
+from fewgenes.methods import METHODS
+from fewgenes.settings.dataset import SIGNATURE
+
+_COVARIATES = {
+    CLINICAL: ("Covariates alone", "logistic regression, with no gene"),
+    BOTH: ("Covariates and genes", "with a panel chosen for what it adds"),
+}
+
+
+def method_title(row: str) -> tuple[str, str]:
+    """Its title, and a few words on what it is."""
+    if row.startswith(SIGNATURE):
+        return row.removeprefix(SIGNATURE), "a fixed list, refitted in each fold"
+    return _COVARIATES.get(row) or (METHODS[row].title, METHODS[row].summary)
