@@ -63,3 +63,27 @@ gcm:
       sha256: 3bc2eaf45f79c532aa8b832f7abf438855f5ba8169ffbad43c1b3640e7b04737
   # The metastases among the test samples have no class in the training set, and are not scored.
   classes: {Uterus__Adeno: Uterus, Met: null}
+
+crc-tcga:
+  citation: The Cancer Genome Atlas, from the R package CMScaller of Eide et al. (2017)
+  scale: counts
+  files:
+    crcTCGAsubset.rda:
+      url: https://raw.githubusercontent.com/peterawe/CMScaller/401b5fa77748c651b1109c315faa24852ea7e720/data/crcTCGAsubset.rda
+      sha256: 6367bea1b25b4c06f60c2e8c81f79dcd825941928f4555c42cc584304f027874
+  # Low instability counts as stable, as is usual. The one indeterminate tumour is left out.
+  column: MSI
+  classes: {MSS: MSS, MSIL: MSS, MSIH: MSI}
+
+crc-oslo:
+  citation: GEO series GSE24550, from the R package curatedCRCData
+  scale: log
+  files:
+    GSE24550.GPL5175_eset.rda:
+      url: https://raw.githubusercontent.com/bioc/curatedCRCData/ec58dd9ddc596bb972eeb926e467288130f37626/data/GSE24550.GPL5175_eset.rda
+      sha256: 5d4c305d7a013f0f4d183d5dd5da5fbb80ab2d3f5e53de50764433d4b0a6f169
+  # The 25 samples without a status are left out.
+  column: msi
+  classes: {MSS: MSS, MSI: MSI}
+  # Only half of the samples have a scan date, and most dates have one class. `batch: scanned` takes them for batches.
+  renamed: {batch: scanned}

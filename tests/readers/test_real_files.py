@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from fewgenes.assemble import dataset
+from fewgenes.checks.validation import fit_to_training
 from fewgenes.errors import InputError
+from fewgenes.settings.dataset import Source
 from saved_forms import Toy, res, write
 from support import inspect_dataset, load_dataset, load_samples, load_study, study
 
@@ -168,3 +171,14 @@ def test_a_study_takes_the_keys_that_a_file_does(mirror, tmp_path):
     assert set(cohort.test.samples) <= set(whole.samples[:4]) and list(check.batch_table["BL"]) == ["site 0", "site 1"]
     with pytest.raises(InputError, match="no such column"):
         load_study(mirror, "srbct", batch="site")
+
+
+def test_the_colorectal_studies_train_and_validate(mirror):
+    tcga, check = load_study(mirror, "crc-tcga", covariates=["age"])
+    assert (tcga.values.shape, check.scale, check.classes) == ((91, 16863), "counts", {"MSI": 13, "MSS": 78})
+    assert (tcga.samples[0], tcga.genes[0], tcga.descriptions[0]) == ("TCGA-4N-A93T-01A-11R", "1", "A1BG")
+    assert tcga.values[:2, :2].tolist() == [[354, 208], [15, 352]]
+    oslo, check = dataset.load_samples(Source(study="crc-oslo"), downloads=mirror)
+    assert (oslo.values.shape, check.scale, check.classes) == ((65, 10015), "log", {"MSI": 14, "MSS": 51})
+    assert len(fit_to_training(oslo, tcga, "oslo", check.findings).genes) > 8000
+    assert not any(oslo.batches)

@@ -113,6 +113,10 @@ $defs:
         description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
           fits.
         type: string
+      layer:
+        default: ''
+        description: The assay of an R object or the layer of an h5ad file. By default `counts`, or else the main one.
+        type: string
       orientation:
         default: auto
         description: Which way a plain table is turned. `auto` stops if it cannot tell.
@@ -136,7 +140,7 @@ $defs:
         - array
       samples_sheet:
         default: ''
-        description: The sheet of the `samples` workbook. By default, the first that looks like a sample sheet.
+        description: The sheet of the `samples` workbook or .rda file. By default, one that looks like a sample sheet.
         type: string
       scale:
         default: auto
@@ -151,7 +155,7 @@ $defs:
         type: string
       sheet:
         default: ''
-        description: The sheet of the expression workbook. By default, the first that looks like a matrix.
+        description: The sheet of the expression workbook, or the object of an .rda file. By default, one that is a matrix.
         type: string
       signatures:
         additionalProperties:
@@ -509,6 +513,10 @@ $defs:
         description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
           fits.
         type: string
+      layer:
+        default: ''
+        description: The assay of an R object or the layer of an h5ad file. By default `counts`, or else the main one.
+        type: string
       orientation:
         default: auto
         description: Which way a plain table is turned. `auto` stops if it cannot tell.
@@ -527,7 +535,7 @@ $defs:
         - array
       samples_sheet:
         default: ''
-        description: The sheet of the `samples` workbook. By default, the first that looks like a sample sheet.
+        description: The sheet of the `samples` workbook or .rda file. By default, one that looks like a sample sheet.
         type: string
       scale:
         default: auto
@@ -542,7 +550,7 @@ $defs:
         type: string
       sheet:
         default: ''
-        description: The sheet of the expression workbook. By default, the first that looks like a matrix.
+        description: The sheet of the expression workbook, or the object of an .rda file. By default, one that is a matrix.
         type: string
       split:
         default: ''
@@ -786,6 +794,10 @@ $defs:
         description: The column, metadata row, GEO characteristic or ARFF attribute with the classes. Optional if only one
           fits.
         type: string
+      layer:
+        default: ''
+        description: The assay of an R object or the layer of an h5ad file. By default `counts`, or else the main one.
+        type: string
       orientation:
         default: auto
         description: Which way a plain table is turned. `auto` stops if it cannot tell.
@@ -804,7 +816,7 @@ $defs:
         - array
       samples_sheet:
         default: ''
-        description: The sheet of the `samples` workbook. By default, the first that looks like a sample sheet.
+        description: The sheet of the `samples` workbook or .rda file. By default, one that looks like a sample sheet.
         type: string
       scale:
         default: auto
@@ -819,7 +831,7 @@ $defs:
         type: string
       sheet:
         default: ''
-        description: The sheet of the expression workbook. By default, the first that looks like a matrix.
+        description: The sheet of the expression workbook, or the object of an .rda file. By default, one that is a matrix.
         type: string
       split:
         default: ''

@@ -60,7 +60,7 @@ def assemble(spec: Source, found: Findings, genes: Collection[str], study: Study
     traits: Texts = {}
     if complete:
         with found.collecting():
-            traits |= join_sheets(matrix.samples, sheets, spec, found) if sheets else {}
+            traits |= join_sheets(matrix, sheets, spec, found) if sheets else {}
             traits |= {"class": _in_order(labels, parts, spec)} if labels else {}
     return matrix, traits
 

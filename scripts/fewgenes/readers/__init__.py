@@ -7,7 +7,7 @@ from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.sheet import Sheet
 
-FORMATS = ("geo", "cls", "arff", "gct", "res", "table")
+FORMATS = ("r", "geo", "cls", "arff", "gct", "res", "table")
 """Tried in this order. The plain table is the last resort."""
 
 

@@ -5,7 +5,7 @@ from statistics import median_high
 
 from fewgenes.errors import InputError
 from fewgenes.readers import words
-from fewgenes.readers.matrix import holds_text
+from fewgenes.readers.matrix import holds_text, names_text
 from fewgenes.readers.numbers import is_number, is_text
 from fewgenes.readers.rows import Rows, padded, trimmed
 from fewgenes.readers.words import repeats
@@ -106,7 +106,7 @@ def _find_header(head: list[_Row], above_numbers: list[list[str]], body: _Body) 
 
 def _sort_columns(header: list[str], body: _Body, spec: Source) -> tuple[list[int], list[int]]:
     """The columns of expression values, and those of text. One with neither name nor cells is in neither."""
-    texts = body.texts | {c for c, name in enumerate(header) if holds_text(name, spec) or _names_details(name)}
+    texts = body.texts | {c for c, name in enumerate(header) if names_text(name, spec)}
     if _holds_ids(header[body.first], body.column(body.first), body.rows[-1][body.first + 1 :]):
         texts.add(body.first)
     used = [c for c, name in enumerate(header) if name or body.column(c)]
@@ -120,10 +120,6 @@ def _is_textual(cells: list[str]) -> bool:
 def _is_text(cells: list[str]) -> bool:
     """A few words among numbers are mistakes to report, and do not make a column of text."""
     return sum(map(is_text, cells)) > 2 * sum(map(is_number, cells))
-
-
-def _names_details(name: str) -> bool:
-    return bool(words.names_ids(name) or words.SYMBOL(name) or words.DESCRIPTION(name))
 
 
 def _is_numeric_header(corner: str, names: list[str]) -> bool:

@@ -33,6 +33,11 @@ def holds_text(name: str, spec: Source) -> bool:
     return name in spec.traits or name in spec.ignore or bool(words.TRAIT(name) or words.GENE_DETAIL(name))
 
 
+def names_text(name: str, spec: Source) -> bool:
+    """Whether a column of this name holds no expression values: it has traits, ids or descriptions."""
+    return holds_text(name, spec) or bool(words.names_ids(name) or words.SYMBOL(name) or words.DESCRIPTION(name))
+
+
 def numbered(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{position}" for position in range(1, count + 1)]
 

@@ -102,4 +102,14 @@ def _gcm(study: Study) -> Matrix:
     return _labelled(matrix, (study.entry["classes"].get(label, label) or "" for label in train + test), is_test)
 
 
+def _expression_set(study: Study) -> Matrix:
+    """It keeps the columns of the study's own table of samples."""
+    (name,), classes = study.entry["files"], study.entry["classes"]
+    matrix = read_matrix(study.file(name))
+    labels = (classes.get(cell, "") for cell in matrix.traits[study.entry["column"]])
+    own = {study.entry.get("renamed", {}).get(name, name): cells for name, cells in matrix.traits.items()}
+    return replace(matrix, traits=own | _labelled(matrix, labels, [False] * len(matrix.samples)).traits)
+
+
 _READERS = {"leukemia": _leukemia, "srbct": _srbct, "lymphoma": _lymphoma, "gcm-1363": _gcm_1363, "gcm": _gcm}
+_READERS |= {"crc-tcga": _expression_set, "crc-oslo": _expression_set}

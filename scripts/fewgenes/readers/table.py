@@ -1,16 +1,19 @@
 """A plain table, delimited or from a workbook, with genes in its rows or in its columns."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+
+import numpy as np
 
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
 from fewgenes.readers import words
+from fewgenes.readers.frames import as_texts
 from fewgenes.readers.grid import Grid, Texts, read_grid
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.layout import find_layout
 from fewgenes.readers.limits import enforce
-from fewgenes.readers.matrix import Matrix, describe, holds_text, id_column, numbered
+from fewgenes.readers.matrix import Matrix, describe, holds_text, id_column, names_text, numbered
 from fewgenes.readers.rows import Rows, padded, trimmed
 from fewgenes.readers.sheet import Sheet
 from fewgenes.readers.text import Line
@@ -36,7 +39,7 @@ def read_sheet(file: InputFile) -> Sheet:
 
 
 def read_matrix(file: InputFile) -> Matrix:
-    rows, spec, found, genes, samples = file.rows, file.spec, file.found, file.genes, file.samples
+    rows, spec, found = file.rows, file.spec, file.found
     layout = find_layout(rows, spec)
     for _ in range(layout.first_data):
         next(rows.lines)
@@ -53,18 +56,23 @@ def read_matrix(file: InputFile) -> Matrix:
         cells = padded(cells, len(layout.header))
         name = next((cells[column] for column in layout.text if cells[column]), f"row {position}")
         about_columns[name] = [cells[column] for column in layout.numeric]
+    return as_matrix(file, rows.place, grid, about_columns)
 
-    in_rows, reason = _orient(rows.place, grid, about_columns, spec, genes, samples)
+
+def as_matrix(file: InputFile, place: str, grid: Grid, about_columns: Texts) -> Matrix:
+    """A table that does not say which way it is turned, or which column holds the ids."""
+    spec, found, genes, samples = file.spec, file.found, file.genes, file.samples
+    in_rows, reason = _orient(place, grid, about_columns, spec, genes, samples)
     ids = id_column(grid.texts, spec, genes if in_rows else samples, of_genes=in_rows)
     about_rows = {name: cells for name, cells in grid.texts.items() if name != ids or not in_rows}
     row_names = grid.texts[ids] if ids else numbered("gene" if in_rows else "sample", grid.height)
     found.note(
         "orientation",
-        f"{rows.place}: each row is a {'gene' if in_rows else 'sample'}, since {reason}. "
+        f"{place}: each row is a {'gene' if in_rows else 'sample'}, since {reason}. "
         + (f"Its id is in {ids}." if ids else "No column holds ids, so the rows are numbered."),
     )
     if others := [name for name in (*grid.texts, *about_columns) if name != ids]:
-        found.note("text_columns", f"{rows.place}: not expression values: {listing(others)}.")
+        found.note("text_columns", f"{place}: not expression values: {listing(others)}.")
     for name in spec.ignore:
         about_rows.pop(name, None)
         about_columns.pop(name, None)
@@ -72,6 +80,36 @@ def read_matrix(file: InputFile) -> Matrix:
     if in_rows:
         return Matrix(values, row_names, describe(about_rows, grid.height), grid.names, about_columns)
     return Matrix(values, grid.names, describe(about_columns, len(grid.names)), row_names, about_rows)
+
+
+def from_numbers(file: InputFile, values: np.ndarray, rows: list[str], columns: list[str]) -> Matrix:
+    """A bare matrix, with the names of its rows and columns if it has any."""
+    if not (rows or columns):
+        raise InputError(f"{file.path} holds a matrix without names. Name its rows and columns, and save it again.")
+    names = columns or numbered("column", values.shape[1])
+    return from_columns(
+        file, names, [True] * len(names), lambda at: as_texts(values[:, at].tolist()), lambda at: values[:, at], rows
+    )
+
+
+def from_columns(
+    file: InputFile,
+    names: list[str],
+    is_numeric: list[bool],
+    texts_at: Callable[[int], list[str]],
+    numbers_at: Callable[[list[int]], np.ndarray],
+    row_names: list[str],
+) -> Matrix:
+    """A data frame, whose columns have types. They are fetched by position, as text or as rows x columns."""
+    numeric = [at for at, name in enumerate(names) if is_numeric[at] and not names_text(name, file.spec)]
+    if not numeric:
+        raise InputError(f"{file.path} has no column of numbers.")
+    texts = {"row names": row_names} if row_names else {}
+    texts |= {names[at] or f"column {at + 1}": texts_at(at) for at in sorted(set(range(len(names))) - set(numeric))}
+    grid = Grid([names[at] for at in numeric], [numbers_at(numeric)], texts)
+    if not grid.height:
+        raise InputError(f"{file.path} has no rows.")
+    return as_matrix(file, file.path, grid, {})
 
 
 def _set_aside(
@@ -97,7 +135,7 @@ def _orient(
 
     def share(names: list[str], known: Collection[str], loose: bool) -> float:
         spread = names[:: len(names) // 2000 + 1] if loose else names
-        return sum((words.loosely(name) if loose else name) in known for name in spread) / len(spread)
+        return sum((words.kin(name) if loose else name) in known for name in spread) / len(spread)
 
     def lean(known: Collection[str], loose: bool) -> float:
         """Positive if the known names are more in the rows than in the header."""
@@ -112,7 +150,7 @@ def _orient(
             leaning > 0,
             "the model's genes are there" if leaning > 0 else "the header names the model's genes",
         )
-    if samples and (leaning := lean(samples, False) or lean(set(map(words.loosely, samples)), True)):
+    if samples and (leaning := lean(samples, False) or lean(set(map(words.kin, samples)), True)):
         return leaning < 0, f"the sample sheet's ids are in the {'header' if leaning < 0 else 'rows'}"
     if has_label(about_columns) != has_label(grid.texts):
         return has_label(about_columns), f"a {'row' if has_label(about_columns) else 'column'} holds the labels"

@@ -58,9 +58,20 @@ TEST = re.compile("test|validat|independent|h[eo]ld.?out", re.IGNORECASE).search
 
 NOT_DETECTED = _words(r"undet(?:ermined|ected|ectable)?|not detected|n /?d|no (?:c[tqp]|amp(?:lification)?)|> [345]\d")
 
+_TCGA_MISSING = (
+    "Not Available",
+    "Not Applicable",
+    "Not Evaluated",
+    "Not Reported",
+    "Unknown",
+    "Discrepancy",
+    "Pending",
+)
+_PORTAL_MISSING = ("--", "'--", "Not Reported", "Not Available", *(f"[{text}]" for text in _TCGA_MISSING))
 MISSING = frozenset(
     {"", "?", "NA", "na", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "<NA>", "#N/A"}
     | {"#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"}
+    | {spell(text) for text in _PORTAL_MISSING for spell in (str, str.lower, str.upper, str.capitalize)}
 )
 """For values and traits, not for ids. `None` can be a class."""
 
@@ -82,3 +93,9 @@ def without_bam(name: str) -> str:
 def loosely(name: str) -> str:
     """What is left of a sample id whatever R's `make.names` or a change of letter case did to it."""
     return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", without_bam(name).casefold()))
+
+
+def kin(name: str) -> str:
+    """The same for all ids that may stand for one sample: of a TCGA barcode, only the patient counts."""
+    barcode = TCGA_BARCODE(name)
+    return loosely(barcode[1] if barcode else name)
