@@ -20,7 +20,7 @@ from fewgenes.settings.questions import Targets
 GENES = 1000
 
 
-def cohort(n, seed, markers=0.0, echoes=0.0, classes=2):
+def cohort(n: int, seed: int, markers: float, echoes: float = 0, classes: int = 2) -> Cohort:
     """Grade differs by class. Ten genes echo grade, and ten others mark the classes on their own."""
     rng, y = np.random.default_rng(seed), np.arange(n) % classes
     grade, x = rng.normal(1.2 * y), rng.normal(8, 0.7, (n, GENES))
@@ -32,7 +32,7 @@ def cohort(n, seed, markers=0.0, echoes=0.0, classes=2):
     return made.with_samples(label=y.astype(str), group=samples, **columns)
 
 
-def added_value(seed, markers):
+def added_value(seed: int, markers: float) -> dict[str, float]:
     data = cohort(150, seed, markers, echoes=0.7)
     calls = clinical_predictions(
         Procedure(Panel(), Normalise()), data, list(each_fold(draw_folds(data, 5, 1, seed))), seed
@@ -41,7 +41,7 @@ def added_value(seed, markers):
     return {"gain": gain.estimate, "holds 0": gain.low <= 0 <= gain.high, "credited": gain.low > 0}
 
 
-def threshold(seed, n):
+def threshold(seed: int, n: int) -> dict[str, float]:
     procedure = Procedure(Panel(), Normalise(), targets=Targets(positive="1", sensitivity=0.95))
     fresh = cohort(2000, 10_000 + seed, markers=0.7)
     found, sick = procedure.fit(cohort(n, seed, markers=0.7), seed).predict(fresh), fresh.y == 1
@@ -53,7 +53,7 @@ def threshold(seed, n):
     }
 
 
-def no_call(seed, classes):
+def no_call(seed: int, classes: int) -> dict[str, float]:
     procedure = Procedure(Panel(), Normalise(), targets=Targets(max_error=0.05))
     fresh = cohort(2000, 10_000 + seed, 0.7, classes=classes)
     calls = procedure.fit(cohort(200, seed, 0.7, classes=classes), seed).predict(fresh).table()["prediction"]

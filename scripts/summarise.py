@@ -24,8 +24,8 @@ tables = evaluation_tables(cohort, model.method, predictions, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
 tables |= {Path(path).stem: read_table(path) for path in [files.other_site, *files.answers]}
-alerts = [Finding(**it) for it in read_json(files.findings) if it["level"] == "alert"]
-alerts += [Finding("fallback", "warning", text) for text in filter(None, [snakemake.params.fallback])]
+findings = [Finding(**it) for it in read_json(files.findings)]
 targets, width = Targets(**questions["decision"]), (questions["sample_size"] or {}).get("width")
-summary = summarise(cohort, model, tables, External(**read_json(files.external)), alerts, targets, width)
+external = External(**read_json(files.external))
+summary = summarise(cohort, model, tables, external, findings, snakemake.params.fallback, targets, width)
 write_json(summary.model_dump(), snakemake.output.summary)

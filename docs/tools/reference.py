@@ -17,14 +17,18 @@ from fewgenes.settings.dataset import Dataset, Source, Validation
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def with_table(text: str, name: str, rows: Iterable[Iterable[Any]]) -> str:
-    """A page with these rows, the first being the header, between `<!-- name -->` and `<!-- /name -->`."""
-    header, *body = (list(map(str, row)) for row in rows)
-    table = "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
-    filled, count = re.subn(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", lambda _: table, text, flags=re.S)
+def with_text(page: str, name: str, text: str) -> str:
+    """The page with this text between `<!-- name -->` and `<!-- /name -->`."""
+    filled, count = re.subn(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", lambda _: text, page, flags=re.S)
     if count != 1:
-        sys.exit(f"There is no place for the table {name}")
+        sys.exit(f"There is no place for {name}")
     return filled
+
+
+def with_table(page: str, name: str, rows: Iterable[Iterable[Any]]) -> str:
+    """The first row is the header."""
+    header, *body = (list(map(str, row)) for row in rows)
+    return with_text(page, name, "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body)))
 
 
 def key_rows(fields: dict[str, FieldInfo], prefix: str = "") -> Iterator[tuple[str, str, str]]:

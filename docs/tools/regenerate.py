@@ -1,4 +1,4 @@
-"""Run the example and both papers, and put their figures and numbers into the docs.
+"""Run the tutorial and both papers, and put their figures and numbers into the docs.
 
     python docs/tools/regenerate.py [MIRROR]
 
@@ -14,31 +14,19 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 
 from compare import tables_of
-from fewgenes.files import read_table, write_table
-from fewgenes.methods import METHODS
+from fewgenes.evaluation.scores import Summary
+from fewgenes.files import read_json, read_table, write_table
 from fewgenes.papers.agrawal_bala import KINDS
-from fewgenes.phrases import counted, percent
-from reference import with_table
+from fewgenes.phrases import counted
+from fewgenes.report.headline import headline
+from reference import with_table, with_text
 
 ROOT = Path(__file__).resolve().parents[2]
-EXAMPLE, PAPERS, DOCS = ROOT / "results/example", ROOT / "results/papers", ROOT / "docs"
+TUTORIAL, PAPERS, DOCS = ROOT / "results/msi", ROOT / "results/papers", ROOT / "docs"
 
 
 def fill(page: Path, name: str, table: pd.DataFrame) -> None:
     page.write_text(with_table(page.read_text(), name, [table.columns, *table.to_numpy()]))
-
-
-def example_table() -> pd.DataFrame:
-    rows = [
-        (
-            METHODS[row.method].title,
-            f"{row.measured:,g}",
-            percent(row.balanced_accuracy),
-            f"{percent(row.low)} to {percent(row.high)}",
-        )
-        for row in read_table(EXAMPLE / "evaluation/methods.tsv").itertuples()
-    ]
-    return pd.DataFrame(rows, columns=["Method", "Genes (median)", "Balanced accuracy", "95% interval"])
 
 
 def protocols_table() -> pd.DataFrame:
@@ -61,20 +49,23 @@ def screenshot() -> None:
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page(viewport={"width": 960, "height": 900})
-        page.goto((EXAMPLE / "report.html").as_uri())
+        page = browser.new_page(viewport={"width": 960, "height": 560})
+        page.goto((TUTORIAL / "report.html").as_uri())
         page.screenshot(path=DOCS / "images/report.png")
 
 
 def main(mirror: str = "") -> None:
-    for options in ([], ["--configfile", "config/papers.yaml", "--config", f"mirror={mirror}"]):
+    for config in ("msi", "papers"):
+        options = ["--configfile", f"config/{config}.yaml", "--config", f"mirror={mirror}"]
         subprocess.run([sys.executable, "-m", "snakemake", *options], cwd=ROOT, check=True)
     for name, table in tables_of(PAPERS).items():
         write_table(table, DOCS / f"papers/{name}.tsv")
     (DOCS / "images").mkdir(exist_ok=True)
     shutil.copy(PAPERS / "figures/protocols.svg", DOCS / "images")
     screenshot()
-    fill(ROOT / "README.md", "example", example_table())
+    answer = headline(Summary(**read_json(TUTORIAL / "summary.json")))
+    for page in (ROOT / "README.md", DOCS / "tutorial.md"):
+        page.write_text(with_text(page.read_text(), "answer", f"```text\nmsi: {answer}\n```\n"))
     for page in (ROOT / "README.md", DOCS / "papers.md"):
         fill(page, "protocols", protocols_table())
     sun = {"reduction": "Method", "components": "Components", "errors": "Errors", "published_errors": "Published"}

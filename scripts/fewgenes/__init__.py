@@ -4,18 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fewgenes.analysis import evaluate
     from fewgenes.learning.genetic_svm import GeneticSVM
     from fewgenes.learning.panel_classifier import PanelClassifier
     from fewgenes.learning.svm import score_panels
 
 __version__ = "0.1.0"
-__all__ = ["GeneticSVM", "PanelClassifier", "score_panels"]
+__all__ = ["GeneticSVM", "PanelClassifier", "evaluate", "score_panels"]
 
-_HOMES = {"GeneticSVM": "genetic_svm", "PanelClassifier": "panel_classifier", "score_panels": "svm"}
+_HOMES = {
+    "GeneticSVM": "learning.genetic_svm",
+    "PanelClassifier": "learning.panel_classifier",
+    "evaluate": "analysis",
+    "score_panels": "learning.svm",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, because most jobs and commands need neither scikit-learn nor numba, which take seconds to load.
     if name not in _HOMES:
         raise AttributeError(f"module 'fewgenes' has no attribute {name!r}")
-    return getattr(import_module(f"fewgenes.learning.{_HOMES[name]}"), name)
+    return getattr(import_module(f"fewgenes.{_HOMES[name]}"), name)

@@ -14,6 +14,7 @@ from fewgenes.settings import NOT_BOOLEAN, TEXT_KEYS, Count, CountOrAuto, FromTw
 from fewgenes.settings.analysis import Exact, Normalise, Permutation
 from fewgenes.settings.dataset import Dataset, Name, StudyName
 from fewgenes.settings.measures import Measure
+from fewgenes.settings.questions import Targets
 
 MethodName = Annotated[str, AfterValidator(lambda name: one_of(name, METHODS))]
 
@@ -68,6 +69,21 @@ class SharedConfig(Section):
     def method(self, name: str) -> Method:
         """The method, with the settings of its section."""
         return self._configured(name)[0]
+
+    def procedure(
+        self, name: str, targets: Targets | None = None, ships: bool = False, keys: set[str] | None = None
+    ) -> dict[str, Any]:
+        """As plain data: a method with its settings, or those `keys`. Only what ships is calibrated."""
+        targets = (targets or Targets()).model_copy(
+            update={"prevalence": None} | ({} if ships else {"max_error": None})
+        )
+        return {
+            "method": name,
+            "settings": self.method(name).model_dump(include=keys),
+            "normalise": dict(self.normalise),
+            "calibrate": ships,
+            "decision": dict(targets) if targets.need_held_out_scores else {},
+        }
 
     @property
     def fallback(self) -> str:

@@ -47,3 +47,7 @@ def as_yaml(name: str) -> str:
 def gene_name(gene: str, description: str) -> str:
     """What a person calls a gene: its symbol if the description is one, and otherwise its id."""
     return description if re.fullmatch(r"[A-Za-z][\w.@-]{0,19}", description) and not description.islower() else gene
+
+
+def with_id(gene: str, description: str) -> str:
+    return gene if (name := gene_name(gene, description)) == gene else f"{name} ({gene})"

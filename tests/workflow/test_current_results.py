@@ -32,7 +32,7 @@ def copy(finished, tmp_path):
 
 def rerun(folder, *options, keys=None, ok=True, **settings):
     write_config(folder, {"datasets": {"d": KEYS | (keys or {})}, **SETTINGS, **settings})
-    done = run("fewgenes", "run", "--cores", 2, *options, cwd=folder, ok=ok)
+    done = run("fewgenes", "run", "--full-output", "--cores", 2, *options, cwd=folder, ok=ok)
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
 

@@ -1,12 +1,14 @@
 import re
 import shutil
 import zipfile
+from base64 import b64decode
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fewgenes.files import read_json
+from fewgenes.files import read_json, read_table
 from fewgenes.methods import METHODS
 from support import QUICK, as_cohort, classes_apart, run, write_cohort, write_config
 
@@ -60,7 +62,45 @@ def test_awkward_names_stay_text_on_the_page(browser, project, awkward):
     page = opened(browser, project / "results/d/report.html")
     assert all(name in page.inner_text("header") for name in awkward)
     assert page.locator("b", has_text=re.compile("^x$")).count() == 0
-    assert "=1+1" in page.inner_text("#samples ~ .scroll")  # The mislabelled sample.
+    assert "=1+1" in page.inner_text("#samples ~ .scroll >> nth=0")  # The mislabelled sample.
+
+
+def test_every_miscalled_sample_is_named_and_its_class_says_as_what(browser, project):
+    page, folder = opened(browser, project / "results/d/report.html"), project / "results/d"
+    calls = read_table(folder / "evaluation/predictions.tsv").query("method == 'ga_svm'")
+    calls = pd.concat([calls, read_table(folder / "external_predictions.tsv")])
+    rows = page.eval_on_selector_all(
+        "tr", "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
+    )
+    wrong = calls[calls["prediction"] != calls["label"]]
+    assert len(wrong) and all(any({it.sample, it.label} <= set(row) for row in rows) for it in wrong.itertuples())
+    sensitivities = [row for row in rows if len(row) == 6 and row[0] in set(calls["label"])]
+    assert sensitivities and all(bool(row[5]) != row[2].startswith("100.0%") for row in sensitivities)
+
+
+def test_every_download_works_without_javascript_and_every_link_has_its_place(browser, project):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((project / "results/d/report.html").as_uri())
+    files = {link.get_attribute("download"): link.get_attribute("href") for link in page.locator("a[download]").all()}
+    assert {"genes.tsv", "errors.tsv", "unseen.svg", "heat_map.tsv"} <= files.keys()
+    for name in files.keys() - {"genes.tsv", "errors.tsv", "unseen_errors.tsv"}:
+        assert b64decode(files[name].partition(",")[2]) == (project / "results/d/figures" / name).read_bytes()
+    anchors = {link.get_attribute("href") for link in page.locator("a[href^='#']").all()}
+    assert (
+        all(page.locator(anchor).count() == 1 for anchor in anchors) and page.locator("#tripod tbody tr").count() == 27
+    )
+
+
+def test_on_a_phone_figures_stay_legible_and_what_scrolls_says_so(browser, project):
+    page = opened(browser, project / "results/d/report.html")
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert page.evaluate("[...document.images].every(image => image.width >= 600)")
+    unmarked = "it => it.scrollWidth > it.clientWidth && !getComputedStyle(it, '::before').content.includes('Scroll')"
+    assert page.evaluate(f"[...document.querySelectorAll('.scroll')].filter({unmarked}).length") == 0
+
+
+def test_no_figure_holds_a_bitmap(project):
+    assert not [path.name for path in (project / "results/d/figures").glob("*.svg") if "<image" in path.read_text()]
 
 
 def test_awkward_names_stay_text_in_figures_and_tables(project, awkward):
@@ -95,7 +135,7 @@ def test_snakemakes_report_has_every_figure_with_its_caption_and_category(projec
     with zipfile.ZipFile(tmp_path / "report.zip") as archive:
         names, page = archive.namelist(), archive.read("report/report.html").decode()
     figures = sorted((project / "results/d/figures").glob("*.png"))
-    assert len(figures) == 13
+    assert len(figures) == 14
     for figure in figures:
         assert any(name.endswith(f"/{figure.name}") for name in names)
         assert " ".join((project / f"workflow/report/{figure.stem}.rst").read_text().split()[:3]) in page

@@ -1,16 +1,26 @@
 import re
+import shutil
 
-from fewgenes.files import read_json
+from fewgenes.files import read_json, read_table
 from support import ROOT, run
 
 
-def test_the_tutorials_commands_lead_to_an_external_validation(formats, tmp_path):
-    download, *blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
-    for name in re.findall(r"GSE\d+_series_matrix\.txt\.gz", download):
-        (tmp_path / name).symlink_to(formats / name)
-    done = run("bash", "-ec", "\n".join(blocks), cwd=tmp_path)
-    (summary,) = map(read_json, tmp_path.glob("results/*/summary.json"))
-    validation = summary["validation"]["GSE55457"]
-    assert summary["evidence"] == "clear" and validation["metrics"]["samples"] == 33
-    assert validation["metrics"]["balanced_accuracy"]["estimate"] > 0.6 and "Validation on GSE55457" in done.stderr
-    assert len((tmp_path / "calls.tsv").read_text().splitlines()) == 34
+def test_the_tutorials_commands_lead_to_a_bridged_prediction(mirror, tmp_path):
+    (tmp_path / "config").mkdir()
+    shutil.copy(ROOT / "config/msi.yaml", tmp_path / "config")
+    with (tmp_path / "config/msi.yaml").open("a") as config:
+        config.write(f"mirror: {mirror}\ncompare: []\npermutation: {{count: 24}}\n")
+    done = run(
+        "bash",
+        "-ec",
+        "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)),
+        cwd=tmp_path,
+    )
+    summary, page = read_json(tmp_path / "results/msi/summary.json"), (tmp_path / "results/msi/report.html").read_text()
+    oslo = summary["validation"]["oslo"]["metrics"]
+    assert summary["evidence"] == "clear" and oslo["samples"] == 65 and oslo["balanced_accuracy"]["low"] > 0.6
+    assert re.search(r"Genes: .*MLH1", done.stderr) and "Validation on oslo: balanced accuracy" in done.stderr
+    assert f"How accurate?</h2>\n<strong>{oslo['balanced_accuracy']['estimate']:.1%}" in page
+    known = read_table(tmp_path / "results/msi/external_predictions.tsv").set_index("sample")["label"]
+    bridged = read_table(tmp_path / "bridged_calls.tsv").set_index("sample")["prediction"]
+    assert (bridged[known.index] == known).groupby(known).mean().mean() > 0.75

@@ -147,7 +147,8 @@ def test_a_users_config_does_not_drag_the_example_along(tmp_path):
 def test_a_mistake_stops_the_run_before_any_long_step_and_shows_its_cause(tmp_path, change, cause):
     write_config(tmp_path, {"datasets": {"d": write_cohort(tmp_path, as_cohort(*classes_apart(20, 90, 2))) | change}})
     failed = run("fewgenes", "run", "--cores", 2, cwd=tmp_path, ok=False)
-    assert cause in failed.stderr and "Traceback" not in failed.stderr
+    assert failed.stderr.count(cause) == 1 and len(failed.stderr.splitlines()) < 20
+    assert "Traceback" not in failed.stderr and "CalledProcessError" not in failed.stderr
     assert not (tmp_path / "logs/d/evaluate").exists()
 
 

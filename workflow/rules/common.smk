@@ -11,19 +11,8 @@ from fewgenes.report.headline import headline
 STARTED = time.time()
 
 
-def procedure(name, wildcards=None, ships=False, keys=None):
-    """A method with its settings, or those `keys`, and a dataset's thresholds. What ships is also calibrated."""
-    targets = DATASETS[wildcards.dataset].decision if wildcards else None
-    decision = targets.model_dump(exclude={"prevalence"} if ships else {"prevalence", "max_error"}) if targets else {}
-    return {
-        "method": name,
-        "settings": SETTINGS.method(name).model_dump(include=keys),
-        "normalise": dict(SETTINGS.normalise),
-        "calibrate": ships,
-        "decision": (
-            decision if decision.get("sensitivity") or decision.get("specificity") or decision.get("max_error") else {}
-        ),
-    }
+def procedure(name, wildcards=None, **options):
+    return SETTINGS.procedure(name, DATASETS[wildcards.dataset].decision if wildcards else None, **options)
 
 
 def question_files(wildcards):

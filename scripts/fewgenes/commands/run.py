@@ -33,7 +33,7 @@ Every other option goes to Snakemake: see `snakemake --help`.
 """
 WANTS_SNAKEMAKES_OUTPUT = re.compile(
     r"--(full-output|dry|report|lint|list|unlock|touch|cleanup|delete|archive|conda-c|verbose|debug|quiet|print|logger)"
-    r"|-[fFk]*[npqlt]"
+    r"|-[fFk]*[npqlt]|check$"
 )
 
 

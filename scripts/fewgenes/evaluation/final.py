@@ -12,6 +12,7 @@ from fewgenes.learning.candidates import allowed
 from fewgenes.learning.sites import within_batches
 from fewgenes.methods.procedure import Procedure
 from fewgenes.model.predictor import Predictor
+from fewgenes.phrases import gene_name
 from fewgenes.seeds import derive_seed
 
 LARGEST_PANEL = 200
@@ -34,4 +35,9 @@ def fit_final(
     others.insert(2, "description", z.descriptions[others["stand_in"].to_numpy(dtype=int)])
     others = others.assign(**{key: z.genes[others[key].to_numpy(dtype=int)] for key in ("gene", "stand_in")})
     by_gene = {gene: table["stand_in"].tolist() for gene, table in others.groupby("gene", sort=False)}
-    return replace(model, stand_ins=by_gene), others
+    symbols = {
+        it.stand_in: it.description
+        for it in others.itertuples()
+        if gene_name(it.stand_in, it.description) != it.stand_in
+    }
+    return replace(model, stand_ins=by_gene, stand_in_symbols=symbols), others

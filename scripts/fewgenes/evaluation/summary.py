@@ -64,7 +64,8 @@ def summarise(
     model: Predictor,
     tables: Mapping[str, pd.DataFrame],
     external: External,
-    alerts: list[Finding],
+    findings: list[Finding],
+    fallback: str,
     targets: Targets,
     width: float | None,
 ) -> Summary:
@@ -86,7 +87,8 @@ def summarise(
         gene_names=list(map(gene_name, model.genes.tolist(), model.descriptions.tolist())),
         genes_measured=len(model.measured),
         portable=model.is_portable,
-        alerts=alerts,
+        alerts=[it for it in findings if it.level == "alert"]
+        + [Finding("fallback", "warning", fallback)] * bool(fallback),
         chance=chance,
         permutation_p=p,
         evidence="confounded" if len(apart) else _evidence(p, signal.low, chance),

@@ -24,9 +24,9 @@ def lower_limit(values: np.ndarray, share: float) -> float:
 
 
 def least_margin(margins: np.ndarray, wrong: np.ndarray, max_error: float) -> float:
-    """The lowest margin above which the error is within bounds, counting half a wrong call more to be safe."""
+    """The lowest margin above which the error is within bounds, counting one wrong call more to be safe."""
     order = np.argsort(-margins, kind="stable")
-    errors = (wrong[order].cumsum() + 0.5) / (np.arange(len(order)) + 1.5)
+    errors = (wrong[order].cumsum() + 1) / (np.arange(len(order)) + 2)
     ends_a_tie = np.append(np.diff(margins[order]) < 0, True)
     if not len(enough := np.flatnonzero((errors <= max_error) & ends_a_tie)):
         return NEVER

@@ -25,7 +25,7 @@ def equation(model: Predictor) -> tuple[np.ndarray, np.ndarray] | None:
 
 def assay_sheet(model: Predictor) -> pd.DataFrame:
     """One row for each gene, and a last one for the constants."""
-    stand_ins = [", ".join(model.stand_ins.get(gene, [])) for gene in model.genes]
+    stand_ins = [", ".join(model.named_stand_ins(gene)) for gene in model.genes]
     sheet = pd.DataFrame({"gene": model.genes, "description": model.descriptions, "stand_ins": stand_ins})
     if (terms := equation(model)) is None:
         return sheet

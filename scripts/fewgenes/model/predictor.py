@@ -20,7 +20,7 @@ from fewgenes.model.reference import ClassReference
 from fewgenes.model.rules import softmax
 from fewgenes.model.scales import UNUSUAL, Convert, PanelLogs, ReadScale
 from fewgenes.model.steps import Clip, Log2, PerSample, Samples, SizeFactor, ZScore, run_steps
-from fewgenes.phrases import bullets, listing
+from fewgenes.phrases import bullets, listing, with_id
 
 AnyStep = Annotated[
     ReadScale | PanelLogs | Convert | SizeFactor | PerMillion | Clip | Log2 | PerSample | Sketches | Align | ZScore,
@@ -122,7 +122,11 @@ class Predictor(Stored):
     training: ClassReference
     decision: Decision = field(default_factory=Decision)
     stand_ins: dict[str, list[str]] = field(default_factory=dict)
+    stand_in_symbols: dict[str, str] = field(default_factory=dict)
     bridges: tuple[Bridge, ...] = ()
+
+    def named_stand_ins(self, gene: str) -> list[str]:
+        return [with_id(other, self.stand_in_symbols.get(other, "")) for other in self.stand_ins.get(gene, [])]
 
     @property
     def scale(self) -> Scale:
@@ -166,8 +170,8 @@ class Predictor(Stored):
         if absent.any():
             lack = f"The samples lack {absent.sum()} of the model's {len(absent)} genes"
             names = [
-                f"{gene}. Stand-ins: {listing(self.stand_ins.get(gene, [])) or 'none found'}."
-                for gene in self.genes[absent][:20]
+                f"{with_id(gene, text)}. Stand-ins: {listing(self.named_stand_ins(gene)) or 'none found'}."
+                for gene, text in zip(self.genes[absent][:20], self.descriptions[absent], strict=False)
             ]
             remedy = (
                 f"{bullets(names)}\nA stand-in needs coefficients of its own: "
