@@ -1,11 +1,11 @@
 """Snakemake's `--logger fewgenes`: one line of progress, then the answer, or each cause of failure once."""
 
+import os
 import re
 import shutil
 import sys
 import threading
 import time
-from contextlib import suppress
 from logging import WARNING, LogRecord
 from pathlib import Path
 from typing import Any
@@ -101,5 +101,7 @@ class LogHandler(LogHandlerBase):
         self._write("\r\x1b[K" * self.is_terminal + text + "\n")
 
     def _write(self, text: str) -> None:
-        with suppress(OSError):  # Whoever was reading has left, and the run goes on.
+        try:
             print(text, end="", file=sys.stderr, flush=True)
+        except BrokenPipeError:  # Whoever was reading has left, and the run goes on.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -110,5 +110,6 @@ def test_a_model_that_is_not_portable_can_be_bridged_too(lab, tmp_path):
 
 def test_a_bridged_model_of_format_1_holds_no_patient(tmp_path):
     files = [ROOT / "resources/example" / name for name in ("expression.tsv.gz", "samples.tsv")]
+    files += ["--classes", "{Burkitt lymphoma: BL, Ewing sarcoma: EWS, neuroblastoma: NB, rhabdomyosarcoma: RMS}"]
     run("fewgenes", "bridge", ROOT / "tests/data/model-v1-linear.json", *files, "--output", "new.json", cwd=tmp_path)
     assert "sketches" not in (tmp_path / "new.json").read_text()

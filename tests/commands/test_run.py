@@ -14,7 +14,7 @@ def test_the_help_is_one_screen(tmp_path):
 def test_a_closed_pipe_is_quiet_and_the_run_goes_on(tmp_path):
     write_config(tmp_path, {"datasets": {"d": write_cohort(tmp_path, as_cohort(*classes_apart(20, 90, 2)))}})
     model, matrix = ROOT / "tests/data/model-v1-linear.json", ROOT / "resources/example/expression.tsv.gz"
-    script = 'fewgenes run results/d/cohort.npz 2>&1 | true; fewgenes predict "$0" "$1" | true'
+    script = 'fewgenes run results/d/cohort.npz 2>&1 | head -1; fewgenes predict "$0" "$1" | true'
     done = run("bash", "-eo", "pipefail", "-c", script, model, matrix, cwd=tmp_path)
     assert "pipe" not in done.stderr.lower() and (tmp_path / "results/d/cohort.npz").exists()
 

@@ -50,5 +50,5 @@ def test_the_dense_model_is_logistic_regression_on_all_genes(classes):
 
 
 def test_the_majority_class_reads_no_gene():
-    found = probabilities(Majority(), np.zeros((4, 2)), [0, 1, 1, 1], np.array([[7, -7]]))
+    found = probabilities(Majority(), np.zeros((40, 2)), [0, 1, 1, 1] * 10, np.array([[7, -7]]))
     np.testing.assert_allclose(found, [[0.25, 0.75]])

@@ -136,7 +136,7 @@ def test_the_example_is_the_log_of_srbct(mirror):
     example, _ = load_dataset({key: RESOURCES / "example" / name for key, name in files.items()} | {"split": "set"})
     # The two sources order their samples differently.
     nearest = np.corrcoef(example.values, np.log(cohort.values))[:83, 83:].argmax(axis=1)
-    assert example.labels.tolist() == cohort.labels[nearest].tolist()
+    assert example.y.tolist() == cohort.y[nearest].tolist()
     assert example.is_test.tolist() == cohort.is_test[nearest].tolist()
     assert np.median(np.abs(example.values - np.log(cohort.values[nearest]))) < 1e-5
 

@@ -94,7 +94,9 @@ def test_every_download_works_without_javascript_and_every_link_has_its_place(br
 def test_on_a_phone_figures_stay_legible_and_what_scrolls_says_so(browser, project):
     page = opened(browser, project / "results/d/report.html")
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
-    assert page.evaluate("[...document.images].every(image => image.width >= 600)")
+    assert page.evaluate(
+        "[...document.images].every(image => image.width >= 1.1 * image.style.getPropertyValue('--points'))"
+    )
     unmarked = "it => it.scrollWidth > it.clientWidth && !getComputedStyle(it, '::before').content.includes('Scroll')"
     assert page.evaluate(f"[...document.querySelectorAll('.scroll')].filter({unmarked}).length") == 0
 

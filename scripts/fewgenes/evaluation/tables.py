@@ -52,13 +52,15 @@ def selection_frequency(genes: pd.DataFrame, fits: int, cohort: Cohort) -> pd.Da
 
 
 def errors_by_sample(predictions: pd.DataFrame) -> pd.DataFrame:
-    """The samples that were ever miscalled: how often, and most often as what."""
+    """The samples that were ever miscalled: how often, most often as what, and their label's probability then."""
     wrong = predictions.assign(prediction=leanings(predictions))[lambda table: table["prediction"] != table["label"]]
     table = wrong.groupby(["sample", "label"], as_index=False).agg(
         prediction=("prediction", lambda calls: calls.mode()[0]), wrong=("prediction", "size")
     )
     table["repeats"] = predictions["repeat"].nunique()
-    return table.sort_values(["wrong", "sample"], ascending=[False, True])
+    own = [row[f"p_{row['label']}"] for row in wrong.to_dict("records")]
+    table["probability"] = table["sample"].map(pd.Series(own, wrong["sample"], float).groupby(level=0).mean())
+    return table.sort_values(["wrong", "probability", "sample"], ascending=[False, True, True])
 
 
 def evaluation_tables(

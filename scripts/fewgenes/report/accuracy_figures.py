@@ -18,6 +18,11 @@ from fewgenes.report.titles import method_title
 GUIDE: dict[str, Any] = {"color": GREY, "ls": "--", "lw": 1}
 
 
+def _width(results: Results) -> float:
+    """A square figure of a few classes fits a phone."""
+    return style.NARROW if len(results.model.classes) <= 4 else style.WIDTH
+
+
 def sizes(results: Results) -> Drawn:
     table = results.tables["sizes"]
     if table.empty:
@@ -63,7 +68,10 @@ def confusion(results: Results) -> Drawn:
     counts, classes = np.array(results.summary.confusion), results.model.classes
     shares, names = counts / np.bincount(results.cohort.y)[:, None], [style.short(name) for name in classes]
     slanted = max(map(len, names)) > (7 if len(names) <= 6 else 2)
-    figure, (axes,) = style.canvas(min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted)
+    figure, (axes,) = style.canvas(
+        min(6.2, 2.0 + 0.28 * len(names)) + 0.06 * max(map(len, names)) * slanted,
+        width=style.WIDTH if slanted else _width(results),
+    )
     image = style.draw_matrix(axes, shares, "Blues", 0, 1)
     axes.set_aspect("equal")
     for row, column in np.argwhere(counts >= (0.05 if len(names) <= 16 else np.inf)):
@@ -101,7 +109,7 @@ def draw_roc(axes: Axes, table: pd.DataFrame, classes: np.ndarray) -> dict[str, 
 
 
 def roc(results: Results) -> Drawn:
-    figure, (axes,) = style.canvas(3.5)
+    figure, (axes,) = style.canvas(3.5, width=_width(results))
     curves = draw_roc(axes, results.predictions, results.model.classes)
     style.add_legend(figure, results.model.classes)
     return figure, pd.concat(curves, names=["class", None]).reset_index(level=0)
@@ -116,7 +124,7 @@ def calibration(results: Results) -> Drawn:
     calls = pd.DataFrame({"probability": confidence, "correct": likeliest == table["label"]})
     bins = calls.groupby((10 * confidence).clip(upper=9.5).astype(int))
     binned = bins.mean().assign(samples=bins.size() / table["repeat"].nunique())
-    figure, (axes,) = style.canvas(3.5)
+    figure, (axes,) = style.canvas(3.5, width=_width(results))
     area = 12 + 260 * binned["samples"] / binned["samples"].sum()
     axes.scatter(binned["probability"], binned["correct"], s=area, color=INK, zorder=3, clip_on=False)
     _square(axes, "Probability of the likeliest class", "Samples that were of that class")

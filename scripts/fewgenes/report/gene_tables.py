@@ -16,14 +16,19 @@ def gene_rows(results: Results) -> list[dict[str, Any]]:
     shares = results.tables["frequency"].set_index("gene")["share"]
     stand_ins = results.tables["stand_ins"].assign(opposite=lambda table: table["correlation"] < -0.3)
     effects = results.tables["effects"].pipe(lambda table: table[table["site"] == ALL_SITES]).groupby("gene")
-    for gene, description in zip(model.genes[model.shown], model.descriptions[model.shown], strict=True):
+    spreads = pd.DataFrame(results.values).groupby(results.cohort.y).var().mean() ** 0.5
+    for gene, description, spread in zip(
+        model.genes[model.shown], model.descriptions[model.shown], spreads, strict=True
+    ):
         own = effects.get_group(gene)
-        offsets = ((own["effect"] - own["effect"].median()) * own["is_marker"]).to_numpy()
+        is_marker, offsets = own["is_marker"].any(), (own["effect"] - own["effect"].median()).to_numpy()
+        offsets = offsets * (is_marker or own["effect"].abs().max() > spread)
         rows.append(
             {
                 "gene": gene,
                 "name": results.name_of(gene),
                 "description": description,
+                "is_marker": is_marker,
                 "higher": np.flatnonzero(offsets > abs(offsets).max() / 2),
                 "lower": np.flatnonzero(offsets < -abs(offsets).max() / 2),
                 "chosen": shares.get(gene, 0) if len(shares) else None,

@@ -1,6 +1,7 @@
 """Render a template as one offline file, with its figures and their tables inside it."""
 
 import gzip
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -33,10 +34,12 @@ def embedded(entries: Iterable[Any], pngs: Iterable[str], captions: Mapping[str,
     """What a template needs of each figure, by the stem of its files."""
     figures = {}
     for entry, png in zip(map(Entry._make, entries), map(Path, pngs), strict=True):
+        svg = png.with_suffix(".svg").read_bytes()
         figures[entry.stem] = {
+            "points": round(float(re.findall(rb'width="([\d.]+)pt"', svg)[0])),
             "entry": entry,
             "caption": captions[entry.name],
-            "image": _data_address(png.with_suffix(".svg").read_bytes(), "image/svg+xml"),
+            "image": _data_address(svg, "image/svg+xml"),
             "table": _download(entry.stem, png.with_suffix(".tsv").read_bytes()),
         }
     return figures

@@ -27,7 +27,7 @@ Drawn = tuple[Figure, pd.DataFrame]
 """A figure and the table behind it."""
 
 INK, GREY, PALE = "#1f2933", "#6b7580", "#d5dae0"
-WIDTH = 7.2
+WIDTH, NARROW = 7.2, 3.9
 SHADES = 31
 
 mpl.rcParams.update(
@@ -61,8 +61,10 @@ def short(name: str, most: int = 32) -> str:
     return f"{whole[: most - most // 2 - 1]}…{whole[-(most // 2) :]}"
 
 
-def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+def canvas(
+    height: float, rows: int = 1, columns: int = 1, width: float = WIDTH, **options: Any
+) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(width, height), layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
@@ -83,8 +85,8 @@ def name_rows(axes: Axes, names: Sequence[str], most: int = 34) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-def _legend_shape(names: Sequence[str]) -> tuple[int, int]:
-    columns = int(np.clip(88 // (8 + max(len(short(name)) for name in names)), 1, len(names)))
+def _legend_shape(names: Sequence[str], width: float) -> tuple[int, int]:
+    columns = int(np.clip(88 * width / WIDTH // (8 + max(len(short(name)) for name in names)), 1, len(names)))
     rows = -(-len(names) // columns)
     return rows, -(-len(names) // rows)
 
@@ -92,7 +94,7 @@ def _legend_shape(names: Sequence[str]) -> tuple[int, int]:
 def add_legend(figure: Figure, names: Iterable[str], handles: Sequence[Any] = ()) -> None:
     """Under the figure, which grows to hold it. Without handles, the names are the classes."""
     names = list(names)
-    rows, columns = _legend_shape(names)
+    rows, columns = _legend_shape(names, figure.get_figwidth())
     handles = handles or [Line2D([], [], color=colour(k), marker=marker(k), ls="") for k in range(len(names))]
     figure.set_figheight(figure.get_figheight() + 0.1 + 0.2 * rows)
     figure.legend(handles, list(map(short, names)), loc="outside lower center", ncols=columns, handletextpad=0.4)
