@@ -37,3 +37,11 @@ def sample_levels(logs: np.ndarray, levels: np.ndarray) -> np.ndarray:
     gaps = np.sort(logs - levels, axis=1)
     counts, rows = (~np.isnan(gaps)).sum(1), np.arange(len(gaps))
     return np.nan_to_num(gaps[rows, (counts - 1) // 2] + gaps[rows, counts // 2]) / 2
+
+
+def varies(x: np.ndarray) -> np.ndarray:
+    """Which columns hold two different values. Two rows settle that for most."""
+    differ = abs(x[0] - x[-1]) > 0
+    rest = x[:, ~differ]
+    differ[~differ] = np.fmax.reduce(rest) > np.fmin.reduce(rest)
+    return differ

@@ -37,6 +37,8 @@ def test_from_a_wheel_in_a_path_with_spaces_and_with_a_read_only_home(repository
     folder = install(*work.parent.glob("fewgenes-*.whl"), name="my environment")
     run(folder / "fewgenes", "run", "--cores", 2, cwd=work, **UNWRITABLE_HOME)
     assert_same_results(work / "results/example", reference)
+    run(folder / "fewgenes", "run", "--report", "figures.html", cwd=work, **UNWRITABLE_HOME)
+    assert (work / "figures.html").stat().st_size > 100_000
 
 
 @pytest.mark.slow
@@ -87,7 +89,7 @@ def test_under_conda_from_an_environment_that_holds_only_snakemake(repository, r
 def test_on_slurm(repository, reference, install, work, slurm):
     folder = install(f"{repository}[slurm]")
     options = "--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 8"
-    options += " --seconds-between-status-checks 8"
+    options += " --seconds-between-status-checks 8 --full-output"
     done = run(folder / "fewgenes", "run", "--profile", "slurm", *options.split(), cwd=work, SLURM_CONF=str(slurm))
     assert done.stderr.count("has been submitted with SLURM jobid") >= 10
     assert_same_results(work / "results/example", reference)
@@ -101,7 +103,7 @@ def contents(results):
 
 def resume(folder):
     """The command that docs/running.md gives."""
-    return run("bash", "-c", "fewgenes run --unlock && fewgenes run", cwd=folder)
+    return run("bash", "-c", "fewgenes run --unlock && fewgenes run --full-output", cwd=folder)
 
 
 @pytest.mark.slow

@@ -208,3 +208,14 @@ def test_constant_genes_alone_give_an_empty_panel_and_even_odds():
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         PanelClassifier(**setting).fit(*planted(0))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_moments_of_several_sets_of_rows_are_those_of_each(seed):
+    rng = np.random.default_rng(seed)
+    x, y = rng.normal(1000, 1, (30, 8)).astype(np.float32), rng.integers(4, size=30)
+    x[:20, 0] = 0.1
+    row_sets = [np.arange(30), np.arange(20), np.flatnonzero(y != 1), rng.integers(30, size=25)]
+    for rows, merged in zip(row_sets, Moments.of_each(x, y, row_sets), strict=True):
+        for name, expected in vars(Moments.of(x, y, rows)).items():
+            np.testing.assert_allclose(getattr(merged, name), expected, rtol=1e-9)

@@ -78,6 +78,7 @@ def test_counts_depend_on_neither_threads_nor_the_other_panels():
     counts = score_panels(x, y, panels, splits)
     assert (counts[~panels.any(1)] == 0).all()
     np.testing.assert_array_equal(score_panels(x, y, panels[::-1], splits, n_jobs=2)[::-1], counts)
+    np.testing.assert_array_equal(score_panels(x, y, panels, splits, n_jobs=-1), counts)
 
 
 def test_bad_arguments_are_named():

@@ -31,6 +31,27 @@ def class_moments(x: np.ndarray, rows: np.ndarray, y: np.ndarray, counts: np.nda
 
 
 @kernel
+def merged_moments(
+    moments: np.ndarray, sizes: np.ndarray, parts: np.ndarray, y: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """`class_moments` of the union of some `parts`, from the `moments` and `sizes` of all. `y` holds their classes."""
+    merged = np.zeros((2, len(counts), moments.shape[2]))
+    for i in range(len(parts)):
+        own, sums, size = moments[0, parts[i]], merged[0, y[i]], sizes[parts[i]]
+        for j in range(len(own)):
+            sums[j] += size * own[j]
+    for k in range(len(counts)):
+        for j in range(merged.shape[2]):
+            merged[0, k, j] /= counts[k]
+    for i in range(len(parts)):
+        own, within, size = moments[0, parts[i]], moments[1, parts[i]], sizes[parts[i]]
+        means, squares = merged[0, y[i]], merged[1, y[i]]
+        for j in range(len(own)):
+            squares[j] += within[j] + size * (own[j] - means[j]) ** 2
+    return merged
+
+
+@kernel
 def separation(mean_a: float, mean_b: float, variance_a: float, variance_b: float) -> float:
     """The squared distance between two classes on one gene, in units of their mean variance."""
     return 2 * (mean_a - mean_b) ** 2 / (variance_a + variance_b)

@@ -1,11 +1,12 @@
 """Class means and moderated variances, gene by gene."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from fewgenes.kernels.forward import class_moments
+from fewgenes.kernels.forward import class_moments, merged_moments
 
 VARIANCE_PRIOR = 10
 """How many samples a prior variance counts as."""
@@ -33,10 +34,28 @@ class Moments:
     @classmethod
     def of(cls, x: np.ndarray, y: np.ndarray, rows: np.ndarray) -> Self:
         """`x` is as `as_matrix` gives it, and `y` holds a class code for each of its rows."""
-        counts = np.bincount(y[rows])
-        classes = np.flatnonzero(counts)
-        codes, counts = np.searchsorted(classes, y[rows]), counts[classes]
-        means, squares = class_moments(x, rows, codes, counts)
+        classes, codes, counts = np.unique(y[rows], return_inverse=True, return_counts=True)
+        return cls._moderated(rows, classes, codes, *class_moments(x, rows, codes, counts))
+
+    @classmethod
+    def of_each(cls, x: np.ndarray, y: np.ndarray, row_sets: Sequence[np.ndarray]) -> Iterator[Self]:
+        """`x` is read once, in parts whose rows have one class and are in the same sets."""
+        times = np.array([np.bincount(rows, minlength=len(y)) for rows in row_sets])
+        _, first, part, sizes = np.unique(
+            np.r_[y[None], times], axis=1, return_index=True, return_inverse=True, return_counts=True
+        )
+        by_part = class_moments(x, np.arange(len(y)), part, sizes)
+        for rows, repeats in zip(row_sets, times[:, first], strict=True):
+            classes, codes, counts = np.unique(y[rows], return_inverse=True, return_counts=True)
+            parts = np.repeat(np.arange(len(first)), repeats)
+            merged = merged_moments(by_part, sizes, parts, np.searchsorted(classes, y[first[parts]]), counts)
+            yield cls._moderated(rows, classes, codes, *merged)
+
+    @classmethod
+    def _moderated(
+        cls, rows: np.ndarray, classes: np.ndarray, codes: np.ndarray, means: np.ndarray, squares: np.ndarray
+    ) -> Self:
+        counts = np.bincount(codes)
         weights = 1 / counts / max((1 - 1 / counts).sum(), 0.5)
         pooled = weights @ squares
         varies = (pooled > 0) | (means != means[0]).any(0)

@@ -3,6 +3,7 @@
 import warnings
 from copy import copy
 from dataclasses import replace
+from itertools import repeat
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from fewgenes.learning.folds import Split, inner_splits
 from fewgenes.learning.moments import Moments, as_matrix
 from fewgenes.learning.portable import PortableDiscriminant, platform_noise, screen_both_ways, without_loading
 from fewgenes.learning.sites import balance_sites, site_offsets
+from fewgenes.logarithms import varies
 from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.reference import REVERSED, reversed_genes
 from fewgenes.strata import balanced_weights
@@ -51,8 +53,12 @@ def select_forward(
     portable: bool = False,
     sites: np.ndarray | None = None,
     included: np.ndarray = NO_GENES,
+    moments: Moments | None = None,
 ) -> Discriminant:
-    """The discriminant of `size` genes, chosen on these rows, which hold two classes or more."""
+    """The discriminant of `size` genes, chosen on these rows, which hold two classes or more.
+
+    Their `moments` may be given, if there are no sites.
+    """
     offsets = None
     if sites is not None and len(np.unique(sites[rows])) > 1:
         x, y, sites, rows = x[rows], y[rows], np.unique(sites[rows], return_inverse=True)[1], np.arange(len(rows))
@@ -60,7 +66,7 @@ def select_forward(
             x -= (offsets := site_offsets(x, y, sites))[sites]
         else:
             x = balance_sites(x, y, sites)
-    moments = Moments.of(x, y, rows)
+    moments = moments or Moments.of(x, y, rows)
     if portable:
         platform = platform_noise(moments, offsets)
         pool = screen_both_ways(moments.means, moments.variances + platform.noise, size)
@@ -131,17 +137,20 @@ class PanelClassifier(GeneClassifier):
             self._sites = None  # No batch holds two classes, so there is nothing to compare within one.
         included, self._columns = self._included(self.include), np.arange(x.shape[1])
         size, self._y = self._largest_size(len(self.classes_), len(included)), y
-        varying = np.union1d(np.flatnonzero((x != x[0]).any(0)), included) if self.portable else self._columns
+        varying = np.flatnonzero(varies(x) | np.isin(self._columns, included)) if self.portable else self._columns
         self.portable_ = self.portable and min(size, len(varying)) > 1
         if self.portable_:
             x, self._columns = without_loading(x if len(varying) == x.shape[1] else x[:, varying]), varying
         elif self.portable:
             warnings.warn("One gene cannot be a portable panel, so a plain one is fitted.", stacklevel=3)
         x, options = as_matrix(x), (self.portable_, self._sites, np.searchsorted(self._columns, included))
-        self._discriminant = select_forward(x, y, np.arange(len(y)), size, *options)
+        splits = self._splits(x, y, groups)
+        row_sets = [np.arange(len(y)), *(train for train, _ in splits)]
+        moments = repeat(None) if self._sites is not None and self._sites.any() else Moments.of_each(x, y, row_sets)
+        self._discriminant = select_forward(x, y, row_sets[0], size, *options, next(moments))
         size, self._folds = len(self._discriminant.chosen), []
-        for train, held in self._splits(x, y, groups) if size else []:
-            if (inner := select_forward(x, y, train, size, *options)).chosen:
+        for train, held in splits if size else []:
+            if (inner := select_forward(x, y, train, size, *options, next(moments))).chosen:
                 self._folds.append((inner, held, x[held[:, None], inner.pool[inner.chosen]]))
         self._sizes = range(max(1 + self.portable_, len(included)), size + 1)
         if self.n_genes == "auto" and size:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fewgenes.cohort import Cohort
 from fewgenes.learning.depth import MIN_READS, Depth, even_depth, size_factor_of_logs
-from fewgenes.logarithms import LAST_CYCLE, MANY_GENES, class_means, known_logs, mean_of_known
+from fewgenes.logarithms import LAST_CYCLE, MANY_GENES, class_means, known_logs, mean_of_known, varies
 from fewgenes.model.alignment import ENOUGH_TO_ALIGN, REFERENCE_GENES, Align, quantiles_of
 from fewgenes.model.scales import Convert, PanelLogs, ReadScale, scatter
 from fewgenes.model.steps import Clip, Log2, PerSample, Samples, Step, ZScore, run_steps
@@ -179,9 +179,11 @@ class Logs(Prepared):
 def _logs_of(part: Cohort, seed: int) -> tuple[np.ndarray, np.ndarray, float | None]:
     """For samples on one scale: their logs, which genes can be measured, and the log of the limit of detection."""
     depth, convert = even_depth(part, seed), _convert(part)
+    if part.scale == "log":
+        return depth.values, depth.measurable, None
     convert.apply(samples := _samples(part, depth.values))
-    if part.scale in ("log", "ct"):
-        return samples.values, depth.measurable, -convert.non_detect if part.scale == "ct" else None
+    if part.scale == "ct":
+        return samples.values, depth.measurable, -convert.non_detect
     offset = MIN_READS if depth.least else _linear_offset(samples.values)
     Log2(offset).apply(samples)
     return samples.values, depth.measurable, float(np.log2(offset))
@@ -196,8 +198,9 @@ def take_logs(training: Cohort, seed: int) -> Logs:
         for rows, part in parts:
             logs, own, _ = _logs_of(part, seed)
             x[rows], measurable = logs - np.nanmean(logs) + USUAL_LEVEL, measurable & own
-    measurable = measurable & (np.fmax.reduce(x) > np.fmin.reduce(x))
-    if (missing := np.isnan(x)).any():
+    measurable = measurable & varies(x)
+    if np.isnan(x.max()):
+        missing = np.isnan(x)
         means, shares = mean_of_known(x, 0), missing.mean(0)
         measurable &= shares <= np.clip(np.median(shares), 0.05, 0.5)  # A gene that often fails makes a poor assay.
         x = np.where(missing, means + mean_of_known(x - means)[:, None], x).astype(np.float32)

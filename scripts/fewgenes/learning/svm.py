@@ -6,6 +6,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+from joblib import effective_n_jobs
 
 from fewgenes.kernels import held_out_errors, smo
 from fewgenes.kernels.lanes import WIDTH
@@ -167,7 +168,7 @@ def score_panels(
     if not (np.abs(x) < 1e30).all():
         raise ValueError("X holds missing or infinite values in a panel's genes")
     scorer = PanelScorer(x, np.unique(y, return_inverse=True)[1], splits, C, gamma)
-    if n_jobs == 1:
+    if (n_jobs := effective_n_jobs(n_jobs)) == 1:
         return scorer.count_correct(panels)
     with ThreadPoolExecutor(n_jobs) as pool:
         return scorer.count_in_parallel(panels, pool, parts=8 * n_jobs)

@@ -22,7 +22,7 @@ def gene_rows(results: Results) -> list[dict[str, Any]]:
     ):
         own = effects.get_group(gene)
         is_marker, offsets = own["is_marker"].any(), (own["effect"] - own["effect"].median()).to_numpy()
-        offsets = offsets * (is_marker or own["effect"].abs().max() > spread)
+        offsets = offsets * (is_marker or np.ptp(offsets) > spread)
         rows.append(
             {
                 "gene": gene,
