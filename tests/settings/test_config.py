@@ -111,7 +111,7 @@ def test_the_conda_environment_has_the_pins_of_pyproject():
         pin.split("==") for pin in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     )
     conda = dict(pin.replace("-base", "").split("=") for pin in read_yaml(ROOT / "envs/fewgenes.yaml")["dependencies"])
-    del pins["snakemake"], conda["python"]
+    del pins["snakemake[reports]"], conda["python"]
     assert conda == pins
 
 
