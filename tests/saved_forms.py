@@ -155,3 +155,40 @@ def arff(toy, folder):
 
 
 FORMATS = [tsv, csv_by_sample, r_table, xlsx, gct_1_2, gct_1_3, res, geo, arff]
+
+
+def mangle(content, rng):
+    pieces = [
+        b"\t",
+        b",",
+        b";",
+        b" ",
+        b"\n",
+        b"\r",
+        b'"',
+        b"'",
+        b"#",
+        b"\0",
+        b"\xff",
+        b"-",
+        b"1e999",
+        b"NA",
+        b"0",
+    ]
+    for _ in range(rng.choice([1, 1, 2, 8])):
+        at = int(len(content) * rng.random() ** 2)
+        lines = content.split(b"\n")
+        line = int(len(lines) * rng.random() ** 2)
+        content = rng.choice(
+            [
+                content[:at],
+                content[at:],
+                content[:at] + content[at + rng.randint(1, 12) :],
+                content[:at] + rng.choice(pieces) * rng.choice([1, 1, 3]) + content[at:],
+                content.replace(rng.choice(pieces), rng.choice([*pieces, b""])),
+                b"\n".join(lines[:line] + lines[line + 1 :]),
+                b"\n".join(lines[: line + 1] + lines[line:]),
+                b"\n".join([*lines[:line], rng.choice(pieces), *lines[line + 1 :]]),
+            ]
+        )
+    return content

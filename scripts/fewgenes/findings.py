@@ -62,6 +62,8 @@ class Check:
     test_samples: int = 0
     scale: str | None = None
     scale_evidence: str = ""
+    scale_is_stated: bool = False
+    """By the config, or by a format that has only one."""
     batch_table: dict[str, dict[str, int]] | None = None
 
     def as_dict(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from fewgenes.errors import InputError
 from fewgenes.readers.limits import LIMITS
-from saved_forms import FORMATS, Toy, arff, gct_1_2, geo, res, tsv, write, xlsx
+from saved_forms import FORMATS, Toy, arff, gct_1_2, geo, mangle, res, tsv, write, xlsx
 from support import inspect_dataset, load_dataset, load_samples
 
 
@@ -48,43 +48,6 @@ def test_round_trip(save, tmp_path_factory, toy):
 def test_no_format_needs_hints_to_be_trained_on(save, tmp_path):
     toy = Toy.random()
     toy.assert_read(load_dataset(save(toy, tmp_path))[0])
-
-
-def mangle(content, rng):
-    pieces = [
-        b"\t",
-        b",",
-        b";",
-        b" ",
-        b"\n",
-        b"\r",
-        b'"',
-        b"'",
-        b"#",
-        b"\0",
-        b"\xff",
-        b"-",
-        b"1e999",
-        b"NA",
-        b"0",
-    ]
-    for _ in range(rng.choice([1, 1, 2, 8])):
-        at = int(len(content) * rng.random() ** 2)
-        lines = content.split(b"\n")
-        line = int(len(lines) * rng.random() ** 2)
-        content = rng.choice(
-            [
-                content[:at],
-                content[at:],
-                content[:at] + content[at + rng.randint(1, 12) :],
-                content[:at] + rng.choice(pieces) * rng.choice([1, 1, 3]) + content[at:],
-                content.replace(rng.choice(pieces), rng.choice([*pieces, b""])),
-                b"\n".join(lines[:line] + lines[line + 1 :]),
-                b"\n".join(lines[: line + 1] + lines[line:]),
-                b"\n".join([*lines[:line], rng.choice(pieces), *lines[line + 1 :]]),
-            ]
-        )
-    return content
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -71,7 +71,7 @@ def test_another_encoding_is_asked_for(tmp_path, encoding):
     toy, path = Toy.random(), tmp_path / "excel.txt"
     toy.labels = ["tumör", "normal"] * 4
     path.write_text(as_text([*toy.rows(), ["class", *toy.labels]]), encoding=encoding)
-    with pytest.raises(InputError, match=f"excel.txt is not utf-8.*`encoding: {encoding}`"):
+    with pytest.raises(InputError, match=f"excel.txt is not utf-8.*`encoding: {{excel.txt: {encoding}}}`"):
         load_dataset({"expression": str(path)})
     toy.assert_read(load_dataset({"expression": str(path), "encoding": encoding})[0])
 

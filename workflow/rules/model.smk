@@ -28,6 +28,7 @@ rule score_external:
         cohort=rules.settle_genes.output.cohort,
         model=rules.final_model.output.model,
         validation=validation_files(rules.prepare_validation.output.cohort),
+        checks=validation_files(rules.prepare_validation.output.check),
     output:
         scores="results/{dataset}/external.json",
         predictions="results/{dataset}/external_predictions.tsv",
@@ -40,9 +41,6 @@ rule score_external:
         **needs(copies=6),
     params:
         library=library("score_external"),
-        reading=lambda w: {
-            name: [spec.align, spec.scale != "auto" or bool(spec.study)]
-            for name, spec in DATASETS[w.dataset].validation.items()
-        },
+        align=lambda w: {name: spec.align for name, spec in DATASETS[w.dataset].validation.items()},
     script:
         "../../scripts/score_external.py"

@@ -5,7 +5,7 @@ $defs:
     properties:
       annotation:
         default: []
-        description: A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list.
+        description: A table of the symbols or descriptions of genes or probes, or of the genes of transcripts, or a list.
         items:
           type: string
         type:
@@ -69,12 +69,16 @@ $defs:
       decision:
         $ref: '#/$defs/Targets'
       encoding:
+        anyOf:
+        - type: string
+        - additionalProperties:
+            type: string
+          type: object
         default: utf-8-sig
-        description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
-        type: string
+        description: 'For text that is not UTF-8, such as `cp1252` or `utf-16`: one for all files, or `{file name: encoding}`.'
       expression:
         default: []
-        description: The matrix, or a list of files whose samples are put together, on the genes that all have.
+        description: The matrix, or a list or pattern (`quants/*/quant.sf`) of files whose samples are put together.
         items:
           type: string
         type:
@@ -170,6 +174,14 @@ $defs:
       split:
         default: ''
         description: A column that says train (or discovery) and test (or validation, independent, holdout).
+        type: string
+      strand:
+        default: unstranded
+        description: Which column of counts to take from every file of STAR or the GDC.
+        enum:
+        - unstranded
+        - forward
+        - reverse
         type: string
       study:
         anyOf:
@@ -436,7 +448,7 @@ $defs:
     properties:
       annotation:
         default: []
-        description: A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list.
+        description: A table of the symbols or descriptions of genes or probes, or of the genes of transcripts, or a list.
         items:
           type: string
         type:
@@ -480,12 +492,16 @@ $defs:
         - ','
         type: string
       encoding:
+        anyOf:
+        - type: string
+        - additionalProperties:
+            type: string
+          type: object
         default: utf-8-sig
-        description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
-        type: string
+        description: 'For text that is not UTF-8, such as `cp1252` or `utf-16`: one for all files, or `{file name: encoding}`.'
       expression:
         default: []
-        description: The matrix, or a list of files whose samples are put together, on the genes that all have.
+        description: The matrix, or a list or pattern (`quants/*/quant.sf`) of files whose samples are put together.
         items:
           type: string
         type:
@@ -555,6 +571,14 @@ $defs:
       split:
         default: ''
         description: A column that says train (or discovery) and test (or validation, independent, holdout).
+        type: string
+      strand:
+        default: unstranded
+        description: Which column of counts to take from every file of STAR or the GDC.
+        enum:
+        - unstranded
+        - forward
+        - reverse
         type: string
       study:
         anyOf:
@@ -717,7 +741,7 @@ $defs:
         type: string
       annotation:
         default: []
-        description: A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list.
+        description: A table of the symbols or descriptions of genes or probes, or of the genes of transcripts, or a list.
         items:
           type: string
         type:
@@ -761,12 +785,16 @@ $defs:
         - ','
         type: string
       encoding:
+        anyOf:
+        - type: string
+        - additionalProperties:
+            type: string
+          type: object
         default: utf-8-sig
-        description: 'For text that is not UTF-8: `cp1252` for Excel''s plain CSV, `utf-16` for its Unicode text.'
-        type: string
+        description: 'For text that is not UTF-8, such as `cp1252` or `utf-16`: one for all files, or `{file name: encoding}`.'
       expression:
         default: []
-        description: The matrix, or a list of files whose samples are put together, on the genes that all have.
+        description: The matrix, or a list or pattern (`quants/*/quant.sf`) of files whose samples are put together.
         items:
           type: string
         type:
@@ -836,6 +864,14 @@ $defs:
       split:
         default: ''
         description: A column that says train (or discovery) and test (or validation, independent, holdout).
+        type: string
+      strand:
+        default: unstranded
+        description: Which column of counts to take from every file of STAR or the GDC.
+        enum:
+        - unstranded
+        - forward
+        - reverse
         type: string
       study:
         anyOf:

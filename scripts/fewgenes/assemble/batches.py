@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from fewgenes.assemble.stack import FILE
+from fewgenes.assemble.files import FILE
 from fewgenes.assemble.traits import find_trait, is_split, known
 from fewgenes.findings import Findings
 from fewgenes.phrases import listing

@@ -11,9 +11,10 @@ import numpy as np
 from fewgenes.assemble import traits
 from fewgenes.assemble.batches import find_batches
 from fewgenes.assemble.cohorts import merge
+from fewgenes.assemble.files import FILE
 from fewgenes.assemble.patients import find_patients
 from fewgenes.assemble.scale import settle_scale
-from fewgenes.assemble.stack import FILE, assemble
+from fewgenes.assemble.stack import assemble
 from fewgenes.checks import design, duplicates, values
 from fewgenes.cohort import Cohort, Table
 from fewgenes.errors import InputError
@@ -122,10 +123,12 @@ def _read(
             if not matrix.genes:
                 return None, Check(found, samples=len(matrix.samples))
             cohort, label = _describe_samples(matrix, from_sheets, spec, found, purpose)
-            cohort, evidence = settle_scale(
-                values.finite(cohort, found), None if spec.scale == "auto" else spec.scale, found
-            )
-            return with_symbols(cohort), Check(found, label=label, scale=cohort.scale, scale_evidence=evidence)
+            stated = None if spec.scale == "auto" else spec.scale
+            cohort, evidence = settle_scale(values.finite(cohort, found), stated or matrix.scale, found)
+            if matrix.scale and not stated:
+                evidence = f"they are {matrix.origin}"
+            check = Check(found, label=label, scale=cohort.scale, scale_evidence=evidence)
+            return with_symbols(cohort), replace(check, scale_is_stated=bool(stated or matrix.scale))
     return None, Check(found)
 
 

@@ -4,14 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
 from fewgenes.readers import words
-from fewgenes.readers.matrix import Matrix, describe
-from fewgenes.readers.numbers import NON_DETECT
+from fewgenes.readers.matrix import Matrix, describe, mean_detected
 from fewgenes.readers.sheet import Sheet
 from fewgenes.settings.dataset import Source
 
@@ -52,7 +49,7 @@ def tidy_genes(place: str, matrix: Matrix, spec: Source, found: Findings) -> Mat
     values = matrix.values.take([shared[0] for shared in columns.values()], axis=1)
     for position, shared in enumerate(columns.values()):
         if len(shared) > 1:
-            values[:, position] = _mean(matrix.values[:, shared])
+            values[:, position] = mean_detected(matrix.values[:, shared])
     if repeated := [gene for gene, shared in columns.items() if len(shared) > 1]:
         found.warn(
             "repeated_genes",
@@ -61,15 +58,6 @@ def tidy_genes(place: str, matrix: Matrix, spec: Source, found: Findings) -> Mat
         )
     descriptions = [max(matrix.descriptions[column] for column in shared) for shared in columns.values()]
     return replace(matrix, values=values, genes=list(columns), descriptions=descriptions)
-
-
-def _mean(values: np.ndarray) -> np.ndarray:
-    """Of each row's finite values, added in sorted order so that not even rounding depends on the file's."""
-    present = np.isfinite(values)
-    detected = present & (values != NON_DETECT)
-    present = np.where(detected.any(axis=1, keepdims=True), detected, present)
-    totals = np.sort(np.where(present, values, 0), axis=1).cumsum(axis=1, dtype=float)[:, -1]
-    return totals / np.where(present.any(axis=1), present.sum(axis=1), np.nan)
 
 
 def _dates(genes: list[str]) -> list[str]:

@@ -8,8 +8,9 @@ from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.matrix import Matrix, counts_rows
+from fewgenes.readers.names import kin, loosely
 from fewgenes.readers.sheet import Sheet
-from fewgenes.readers.words import MISSING, PATIENT, kin, loosely, names_ids, repeats
+from fewgenes.readers.words import MISSING, PATIENT, names_ids, repeats
 from fewgenes.settings.dataset import Source
 
 
@@ -46,11 +47,11 @@ def _by_patient(
 ) -> tuple[Texts, str, dict[int, int]]:
     """As `_look_up`, for a sheet of patients: the matrix or another sheet says whose each sample is."""
     for name, cells in (matrix.traits | traits).items():
-        if PATIENT(name) or name.casefold() == spec.group.casefold():
+        if PATIENT(name) or names_ids(name) or name.casefold() == spec.group.casefold():
             patients = list(dict.fromkeys(cell for cell in cells if cell not in MISSING))
             columns, key, rows = _look_up(sheet, patients, spec)
             if row_of := {patients[patient]: row for patient, row in rows.items()}:
-                found.note("patient_sheet", f"{sheet.place} describes patients, and was joined through {name}.")
+                found.note("patient_sheet", f"{sheet.place} was joined through the samples' {name}.")
                 return columns, key, {sample: row_of[cell] for sample, cell in enumerate(cells) if cell in row_of}
     columns, key, _ = _look_up(sheet, matrix.samples, spec)
     is_turned = not {cell for _, cells in sheet.rows for cell in cells if cell}.isdisjoint(matrix.genes)
@@ -70,8 +71,8 @@ def _note_spellings(sheet: Sheet, samples: list[str], ids: list[str], rows: dict
     if renamed := [f"{ours} = {theirs}" for ours, theirs in pairs if loosely(ours) == loosely(theirs)]:
         found.warn(
             "respelt_samples",
-            f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling or "
-            f"the letter case: {listing(renamed, 3)}.",
+            f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling, "
+            f"the letter case or a file's ending: {listing(renamed, 3)}.",
         )
     if cut := [f"{ours} = {theirs}" for ours, theirs in pairs if loosely(ours) != loosely(theirs)]:
         text = f"{sheet.place}: matched {counted(len(cut), 'TCGA barcode')} of another length: {listing(cut, 2)}."

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from fewgenes.checks.values import LARGEST_LOG, spread_genes
+from fewgenes.checks.values import LARGEST_LOG, LARGEST_VALUE, spread_genes
 from fewgenes.cohort import Cohort, Scale
 from fewgenes.findings import Findings
-from fewgenes.logarithms import LAST_CYCLE
-from fewgenes.phrases import counted
+from fewgenes.logarithms import LAST_CYCLE, MANY_GENES
+from fewgenes.phrases import counted, listing
 from fewgenes.readers.numbers import NON_DETECT
 
 RATIO_SKEW = 3
@@ -16,6 +16,10 @@ RATIO_SKEW = 3
 MOST_CYCLES = 50
 LARGEST_CARD = 1000
 """A table of more genes than this is no qPCR experiment, unless it has non-detects. It may be of proteins."""
+FEW = 0.03
+"""So small a share of the values does not decide the scale against the rest."""
+ZERO_GAP = 6
+"""Among many logs, no real value lies this far below the next."""
 MISSING_CODES = (-9999, -999, -666, -99, 99, 999, 9999)
 
 
@@ -30,6 +34,22 @@ def _has_counting_noise(values: np.ndarray) -> bool:
     if weak.sum() < 10 or np.mean(values[:, weak] == 0) < 0.03:  # An array's weak probes are small, but not 0.
         return False
     return 0.6 < np.quantile(scaled[:, weak].var(0) / means[weak], 0.25) < 3
+
+
+def _skewness(sample: np.ndarray) -> float:
+    return float(np.mean((sample - sample.mean()) ** 3) / max(sample.std() ** 3, 1e-30))
+
+
+def _lie_as_logs(body: np.ndarray) -> bool:
+    """Whether values without their extremes end well below them, and have no long tail that would lead there."""
+    return len(body) >= 200 and np.quantile(body, 0.99) < 20 and _skewness(body) < 1
+
+
+def looks_like_ct(values: np.ndarray) -> bool:
+    """As a file gives them, with its non-detects."""
+    undetected = values == NON_DETECT
+    numbers = np.where(undetected | ~(abs(values) < LARGEST_VALUE), np.float32("nan"), values)
+    return detect_scale(numbers, bool(undetected.any()))[0] == "ct"
 
 
 def detect_scale(values: np.ndarray, has_non_detects: bool = False) -> tuple[Scale, str]:
@@ -55,9 +75,15 @@ def detect_scale(values: np.ndarray, has_non_detects: bool = False) -> tuple[Sca
     if cycles and values.shape[1] <= LARGEST_CARD:
         return "ct", f"{span}, as the cycles of qPCR do"
     if (large := np.mean(sample > LARGEST_LOG)) > 0.001 and not cycles:
+        if large < FEW and _lie_as_logs(sample[abs(sample) <= LARGEST_LOG]):
+            return "log", f"{span}, and all but {large:.1%} of them lie as logs do"
         return "linear", f"{span}, and {large:.1%} are above {LARGEST_LOG}, too large for logs"
-    skew = np.mean((sample - sample.mean()) ** 3) / max(sample.std() ** 3, 1e-30)
-    if skew > RATIO_SKEW and (low > 0 or (low == 0 and high > LARGEST_LOG)):
+    skew = _skewness(sample)
+    if (
+        skew > RATIO_SKEW
+        and not _lie_as_logs(sample[sample <= np.quantile(sample, 0.998)])
+        and (low > 0 or (low == 0 and high > LARGEST_LOG))
+    ):
         return "linear", f"{span}, with the long upper tail of ratios (skewness {skew:.1f})"
     return "log", f"{span}, as small as logs are (skewness {skew:.1f})"
 
@@ -73,6 +99,38 @@ def _without_codes(values: np.ndarray, found: Findings) -> np.ndarray:
             )
             return rest
     return values
+
+
+def _logs_of_zero(values: np.ndarray, found: Findings) -> np.ndarray | None:
+    """Where log(0 + a tiny offset) stands: one value, far below all the others. Those are non-detects."""
+    lowest = np.fmin.reduce(values, axis=None)
+    if values.shape[1] < MANY_GENES or not lowest < -ZERO_GAP:
+        return None
+    zeros = values <= lowest + 1e-3
+    if not np.fmin.reduce(values, axis=None, where=~zeros, initial=np.inf) - lowest > ZERO_GAP or zeros.all(1).any():
+        return None
+    found.note(
+        "logs_of_zero",
+        f"Took {lowest:.4g} for the log of 0, in {counted(zeros.sum(), 'cell')}, and raised it to the lowest other "
+        "value of its sample.",
+    )
+    return zeros
+
+
+def _without_extremes(cohort: Cohort, values: np.ndarray, found: Findings) -> np.ndarray:
+    """A few values that no log can have would outweigh all the others."""
+    if not max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)) > MOST_CYCLES:
+        return values
+    # A fraction far below the rest is the log of a tiny number, and a whole number there is a code.
+    extreme = (values > MOST_CYCLES) | ((values < -MOST_CYCLES) & (values % 1 == 0))
+    if not 0 < extreme.mean() < FEW:
+        return values
+    found.warn(
+        "extreme_values",
+        f"Took {counted(extreme.sum(), 'value')} as missing, since no log is so far from 0, in "
+        f"{listing(cohort.genes[extreme.any(axis=0)])}. If the values are not logs, set `scale: linear`.",
+    )
+    return np.where(extreme, np.float32("nan"), values)
 
 
 def settle_scale(cohort: Cohort, wanted: Scale | None, found: Findings) -> tuple[Cohort, str]:
@@ -92,6 +150,19 @@ def settle_scale(cohort: Cohort, wanted: Scale | None, found: Findings) -> tuple
         found.warn("scale_disputed", text)
     if wanted and wanted != scale:
         scale, evidence = wanted, f"as stated; {evidence}"
+    if scale == "log" and not wanted:
+        values = _without_extremes(cohort, values, found)
+    if scale == "log" and (zeros := _logs_of_zero(values, found)) is not None:
+        values, undetected = (
+            np.where(zeros, np.float32("nan"), values),
+            zeros | undetected if undetected.size else zeros,
+        )
+    if scale == "linear" and values.size >= 100 and (negative := np.mean(spread_genes(values, 2000) < 0)) > 0.5:
+        found.refuse(
+            "flattened",
+            f"{negative:.0%} of the values are negative, and taking logs would make all of those equal. They were "
+            f"read as linear: {evidence}. If they are logs or are centred, set `scale: log`.",
+        )
     if undetected.any() and scale != "ct":
         lowest = np.fmin.reduce(values, axis=1, keepdims=True) if scale == "log" else 0
         values = np.where(undetected, lowest, values).astype(np.float32)

@@ -1,18 +1,19 @@
 """`fewgenes bridge`: fit a model to another lab, from a few of its samples of known class."""
 
 import argparse
+import hashlib
 import sys
 from pathlib import Path
 
 from fewgenes.assemble.dataset import load_samples
-from fewgenes.commands.check import add_flags, given_keys
+from fewgenes.commands.check import add_files, add_flags, given_keys
 from fewgenes.commands.predict import READING, print_warnings
 from fewgenes.errors import InputError
 from fewgenes.files import format_table, sha256
 from fewgenes.model.assay import assay_sheet
 from fewgenes.model.bridge import bridge
 from fewgenes.model.storage import load_model, save_model
-from fewgenes.phrases import tally
+from fewgenes.phrases import listing, tally
 from fewgenes.settings.dataset import Source
 
 
@@ -20,8 +21,7 @@ def main(argv: list[str]) -> None:
     description = "Fit a model to another lab, from two or three samples of each class. Prints the new assay sheet."
     parser = argparse.ArgumentParser(prog="fewgenes bridge", description=description)
     parser.add_argument("model", help="results/<dataset>/model.json")
-    parser.add_argument("expression", help="the model's genes, as that lab measured them")
-    parser.add_argument("samples", nargs="?", help="a sample sheet with their classes, unless the matrix has them")
+    add_files(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="NEW_MODEL", help="where to write the new model")
     add_flags(parser, "label", "classes", "samples_sheet", "cls_numbers", *READING)
     arguments = parser.parse_intermixed_args(argv)
@@ -29,8 +29,10 @@ def main(argv: list[str]) -> None:
     if output.exists() and any(output.samefile(path) for path in (arguments.model, *spec.files) if Path(path).exists()):
         raise InputError(f"--output {output} is one of the inputs, and would be lost. Name another file.")
     known, check = load_samples(spec, model.measured.tolist(), classes=model.classes.tolist())
-    source = Path(arguments.expression)
-    bridged, found = bridge(model, known, spec.scale != "auto", source.name, sha256(source))
+    files = spec.expression_files
+    digests = "".join(map(sha256, files))
+    digest = digests if len(files) == 1 else hashlib.sha256(digests.encode()).hexdigest()
+    bridged, found = bridge(model, known, check.scale_is_stated, listing((Path(it).name for it in files), 3), digest)
     print_warnings(check.findings, found)
     save_model(bridged, output)
     record = bridged.bridges[-1]

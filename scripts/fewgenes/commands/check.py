@@ -2,13 +2,16 @@
 
 import argparse
 import json
+from contextlib import suppress
 from typing import Any, get_args, get_origin
 
 import yaml
 
 from fewgenes.assemble.dataset import inspect
 from fewgenes.errors import InputError
-from fewgenes.findings import Check
+from fewgenes.findings import Check, Findings
+from fewgenes.readers import format_of
+from fewgenes.readers.input_file import InputFile
 from fewgenes.settings.dataset import Source, Validation
 
 
@@ -19,8 +22,12 @@ def _classes(text: str) -> dict[str, str | None]:
     except yaml.YAMLError:
         mapping = None
     if not isinstance(mapping, dict) or not all(new and isinstance(new, str) for new in mapping.values()):
-        raise argparse.ArgumentTypeError("write it as in the config: '{old name: new name, unwanted: null}'")
+        raise argparse.ArgumentTypeError("write it as in the config: '{name: value, other name: value}'")
     return {old: None if new in ("null", "~") else new for old, new in mapping.items()}
+
+
+def _encoding(text: str) -> str | dict[str, str | None]:
+    return _classes(text) if ":" in text else text
 
 
 def add_flags(parser: argparse.ArgumentParser, *keys: str) -> None:
@@ -30,23 +37,55 @@ def add_flags(parser: argparse.ArgumentParser, *keys: str) -> None:
         field = Validation.model_fields[key]
         kinds: dict[Any, dict[str, Any]] = {None: {}, dict: {"type": _classes}, tuple: {"action": "append"}}
         options = kinds.get(get_origin(field.annotation), {"choices": get_args(field.annotation)})
+        options = {"type": _encoding} if key == "encoding" else options
         group.add_argument(
             *dict.fromkeys([f"--{key.replace('_', '-')}", f"--{key}"]), help=field.description, **options
         )
 
 
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="the matrix, or a file for each sample; then a sample sheet or CLS file, unless the matrix has the labels",
+    )
+    parser.add_argument("--samples", action="append", help="a sample sheet; with this, every FILE holds expression")
+
+
 def dataset_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"fewgenes {command}", description=description)
-    parser.add_argument("expression", help="the expression matrix")
-    parser.add_argument("samples", nargs="?", help="a sample sheet or CLS file, unless the matrix has the labels")
+    add_files(parser)
     add_flags(parser, *(key for key in Source.model_fields if key not in ("expression", "study", "samples")))
     return parser
 
 
+def _ends_with_sheet(files: list[str], keys: dict[str, Any]) -> bool:
+    """Whether the last file describes the samples, and is not one more of the files that a shell's pattern gave."""
+    if len(files) == 1 or keys.get("samples"):
+        return False
+    spec = Source(**keys, expression=(files[0], files[-1]))
+    first, last = (InputFile(path, spec, Findings()) for path in (spec.expression_files[0], spec.expression_files[-1]))
+    with suppress(InputError):  # It is raised again when the file is read.
+        if (reader := format_of(last)) == format_of(first) and reader not in ("r", "h5ad", "parquet"):
+            if reader in ("nanostring", "qpcr") or (reader == "quantifiers" and _first_ids(first) == _first_ids(last)):
+                return False
+            return len(files) == 2 or _first_ids(first) != _first_ids(last)
+    return True
+
+
+def _first_ids(file: InputFile) -> list[str]:
+    return [file.rows.cells(row[:300])[0] for _, row in file.rows.head()[2:20]]
+
+
 def given_keys(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {
-        key: value for key, value in vars(arguments).items() if key in Validation.model_fields and value is not None
-    }
+    keys = {key: it for key, it in vars(arguments).items() if key in Validation.model_fields and it is not None}
+    if files := getattr(arguments, "files", None):
+        if _ends_with_sheet(files, keys):
+            files, keys["samples"] = files[:-1], files[-1:]
+        named = {"expression": files, "samples": keys.pop("samples", None)}
+        keys = {key: paths[0] if len(paths) == 1 else paths for key, paths in named.items() if paths} | keys
+    return keys
 
 
 def report(spec: dict[str, Any], as_json: bool = False) -> Check:

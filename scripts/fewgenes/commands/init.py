@@ -1,5 +1,6 @@
 """`fewgenes init`: check a cohort, and write a config for it."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -10,7 +11,7 @@ import yaml
 from fewgenes.commands.check import dataset_parser, given_keys, report
 from fewgenes.errors import InputError
 from fewgenes.readers.text import stem
-from fewgenes.settings.dataset import FOLDER_NAME
+from fewgenes.settings.dataset import FOLDER_NAME, Source
 
 DEFAULT_CONFIG = Path("config/config.yaml")
 _SUGGESTIONS = {
@@ -38,7 +39,9 @@ def main(argv: list[str]) -> None:
     path, spec = arguments.config, given_keys(arguments)
     if path.exists():
         raise InputError(f"{path} exists, and is never overwritten. Edit it, or name another with --config.")
-    derived = re.sub(r"[^A-Za-z0-9._-]+", "_", stem(arguments.expression)).strip("._-")
+    files = Source(**spec).expression_files
+    origin = stem(files[0]) if len(files) == 1 else Path(os.path.commonpath(map(os.path.abspath, files))).name
+    derived = re.sub(r"[^A-Za-z0-9._-]+", "_", origin).strip("._-")
     name = arguments.name or (derived if FOLDER_NAME.fullmatch(derived) else "cohort")
     if not FOLDER_NAME.fullmatch(name):
         raise InputError("--name takes letters, digits and . _ -, starts with a letter or digit, and is not `papers`.")

@@ -10,7 +10,7 @@ from fewgenes.findings import Findings
 from fewgenes.model.storage import load_model
 from fewgenes.settings.dataset import Validation
 
-READING = ("scale", "orientation", "ignore", "sheet", "decimal", "encoding")
+READING = ("scale", "orientation", "ignore", "sheet", "layer", "strand", "annotation", "decimal", "encoding")
 
 
 def print_warnings(*findings: Findings) -> None:
@@ -22,11 +22,13 @@ def main(argv: list[str]) -> None:
     description = "Write each sample's call, probabilities and flags as TSV. Warnings go to stderr."
     parser = argparse.ArgumentParser(prog="fewgenes predict", description=description)
     parser.add_argument("model", help="results/<dataset>/model.json")
-    parser.add_argument("expression", help="the new samples, in any format that a dataset may have")
+    parser.add_argument(
+        "expression", nargs="+", help="the new samples, in one file or several, in any format that a dataset may have"
+    )
     add_flags(parser, "align", *READING)
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_intermixed_args(argv)
     model, spec = load_model(arguments.model), Validation(**given_keys(arguments))
     cohort, check = load_samples(spec, model.measured.tolist())
-    predictions = model.predict(cohort, spec.align, scale_is_stated=spec.scale != "auto")
+    predictions = model.predict(cohort, spec.align, scale_is_stated=check.scale_is_stated)
     print_warnings(check.findings, predictions.findings())
     sys.stdout.write(format_table(predictions.table()))

@@ -7,13 +7,20 @@ from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.sheet import Sheet
 
-FORMATS = ("r", "geo", "cls", "arff", "gct", "res", "table")
+FORMATS = ("r", "h5ad", "parquet", "geo", "cls", "arff", "nanostring", "gct", "res", "quantifiers", "qpcr", "table")
 """Tried in this order. The plain table is the last resort."""
 
 
+def _module(name: str) -> Any:
+    return import_module(f"{__name__}.{name}")
+
+
+def format_of(file: InputFile, job: str = "read_matrix") -> str:
+    return next(name for name in FORMATS if hasattr(_module(name), job) and _module(name).recognises(file))
+
+
 def _read(file: InputFile, job: str) -> Any:
-    modules = (import_module(f"{__name__}.{name}") for name in FORMATS)
-    return next(getattr(module, job) for module in modules if hasattr(module, job) and module.recognises(file))(file)
+    return getattr(_module(format_of(file, job)), job)(file)
 
 
 def read_matrix(file: InputFile) -> Matrix:

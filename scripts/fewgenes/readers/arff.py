@@ -17,6 +17,20 @@ _ATTRIBUTE = re.compile(
 )
 
 
+_QUOTED = r"""(?<![^\s,])(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
+_ENDING = re.compile(rf"({_QUOTED})|%.*|(?<=[\s,])\{{[\d.eE+ -]+\}}")
+
+
+def _with_commas(line: str) -> str:
+    """A row without its comment or weight. Weka also divides cells at tabs and spaces."""
+    if "%" in line or "{" in line:
+        line = _ENDING.sub(lambda match: match[1] or "", line).rstrip(", \t")
+    if "\t" not in line and "," in line and "'" not in line and '"' not in line:
+        return line
+    gap = r"\s*,\s*|\t\s*" if "," in re.sub(_QUOTED, "", line) else r"\s+"
+    return re.sub(rf"({_QUOTED})|{gap}", lambda match: match[1] or ",", line)
+
+
 def recognises(file: InputFile) -> bool:
     declared = file.path.lower().endswith(".arff") or file.has_line("@attribute", slice(None))
     return declared and file.has_line(r"\s*(%|@relation\b)")
@@ -38,7 +52,7 @@ def read_matrix(file: InputFile) -> Matrix:
             header.append(name)
         elif not line.lower().startswith("@relation"):
             raise InputError(f"{path}, line {number}: expected `@attribute NAME TYPE` or `@data`.")
-    rows = delimited(path, content, ",", quotes="'\"")
+    rows = delimited(path, ((number, _with_commas(line)) for number, line in content), ",", quotes="'\"")
     head = rows.head()
     if not head:
         raise InputError(f"{path} has no rows after `@data`: the file is cut off.")

@@ -38,12 +38,13 @@ def reading(path: str, kind: str) -> Iterator[None]:
 
 def choose(path: str, key: str, wanted: str, names: Collection[str], default: str, found: Findings) -> str:
     """The part of a file that the config's `key` names, or else the default, with a note if there are others."""
+    kind = key.removeprefix("samples_")
     if wanted and wanted not in names:
-        raise InputError(f"{path} holds no {wanted}. Set `{key}` to one of: {listing(names)}.")
+        raise InputError(f"{path} has no {kind} {wanted}. Set `{key}` to one of: {listing(names)}.")
     if not wanted and len(names) > 1:
         other = next(name for name in names if name != default)
-        text = f"{path}: read {default} of {listing(names)}. For another, set `{key}: {as_yaml(other)}`."
-        found.note(f"{key}_chosen", text)
+        text = f"{path}: read {kind} {default} of {listing(names)}. For another, set `{key}: {as_yaml(other)}`."
+        found.note(f"{kind}_chosen", text)
     return wanted or default
 
 

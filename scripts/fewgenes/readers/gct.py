@@ -10,6 +10,8 @@ from fewgenes.readers.matrix import Matrix, describe
 from fewgenes.readers.rows import padded
 
 is_count = re.compile(r"[0-9]{1,12}").fullmatch
+_MISSING = ("-666", "-666.0")
+"""In the metadata of GCT 1.3."""
 
 
 def recognises(file: InputFile) -> bool:
@@ -29,7 +31,11 @@ def read_matrix(file: InputFile) -> Matrix:
     described = [padded(rows.take("metadata"), len(header)) for _ in range(traits)]
     grid = read_grid(rows, ["id", *header[1:]], range(first, len(header)), range(first), file.spec.decimal)
     expect(rows.place, "genes", genes, grid.height)
-    return as_matrix(grid, {cells[0]: cells[first : len(header)] for cells in described})
+    known = {
+        name: ["" if cell in _MISSING else cell for cell in cells[first - 1 : len(header) - 1]]
+        for name, *cells in described
+    }
+    return as_matrix(grid, known)
 
 
 def as_matrix(grid: Grid, traits: dict[str, list[str]]) -> Matrix:

@@ -1,5 +1,6 @@
 """GEO series matrices."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from fewgenes.errors import InputError
@@ -69,19 +70,30 @@ def _traits(path: str, metadata: list[tuple[str, list[str]]]) -> Texts:
         raise InputError(f"{path} lacks the line !Sample_geo_accession of a series matrix.")
     enforce(path, "samples", count)
     traits: Texts = {}
+    lines: Counter[str] = Counter()
+    said: Counter[tuple[int, str]] = Counter()
+
+    def column(name: str, earlier: int) -> list[str]:
+        """A name that comes again is numbered, as in GEOquery: `description`, `description.1`."""
+        name += f".{earlier}" * (earlier > 0)
+        if name not in traits:
+            enforce(path, "cells in a sample sheet or annotation", count * len(traits))
+            traits[name] = [""] * count
+        return traits[name]
+
     for key, cells in metadata:
         name, cells = key.removeprefix("!sample_"), padded(cells[:count], count)
         if name in _FIELDS:
-            traits.setdefault(name, cells)
+            column(name, lines[name])[:] = cells
         elif name.startswith("characteristics"):
             channel = "" if name.endswith("ch1") else f" ({name[-3:]})"
             # Each cell has its own key: where a sample lacks one, its later ones move up a row.
             for sample, cell in enumerate(cells):
-                trait, colon, value = cell.partition(":")
-                trait, value = (trait.strip() + channel, value.strip()) if colon else (name, cell)
+                trait, colon, value = (part.strip() for part in cell.partition(":"))
                 if value:
-                    if trait not in traits:
-                        enforce(path, "cells in a sample sheet or annotation", count * len(traits))
-                        traits[trait] = [""] * count
-                    traits[trait][sample] = traits[trait][sample] or value
+                    column(trait + channel, said[sample, trait + channel])[sample] = value
+                elif cell and not colon:
+                    column(name, lines[name])[sample] = cell
+                said[sample, trait + channel] += bool(colon)
+        lines[name] += 1
     return traits

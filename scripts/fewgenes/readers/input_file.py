@@ -9,7 +9,7 @@ from fewgenes.findings import Findings
 from fewgenes.readers import workbook
 from fewgenes.readers.limits import enforce_cells
 from fewgenes.readers.rows import Rows, delimited
-from fewgenes.readers.text import Line, peek, read_lines
+from fewgenes.readers.text import Line, peek, read_lines, read_whole
 from fewgenes.settings.dataset import Source
 
 
@@ -24,7 +24,14 @@ class InputFile:
 
     @cached_property
     def _text(self) -> tuple[list[Line], Iterator[Line]]:
-        return peek(iter(()) if workbook.is_workbook(self.path) else read_lines(self.path, self.spec.encoding))
+        return peek(iter(()) if workbook.is_workbook(self.path) else read_lines(self.path, self._encoding))
+
+    @property
+    def _encoding(self) -> str:
+        return self.spec.encoding_of(self.path)
+
+    def whole_text(self) -> str | None:
+        return read_whole(self.path, self._encoding)
 
     @property
     def lines(self) -> Iterator[Line]:

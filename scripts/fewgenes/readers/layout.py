@@ -1,5 +1,6 @@
 """Where a plain table's header and numbers are, judged from its first rows."""
 
+import re
 from dataclasses import dataclass
 from statistics import median_high
 
@@ -73,9 +74,12 @@ def find_layout(rows: Rows, spec: Source) -> Layout:
     above_numbers = [[cells[c] for c in body.probes if cells[c]] for cells in headers]
     top, start, end = _find_header(head, above_numbers, body)
     header, place = body.as_header(head[start], spec), f"{rows.place}, line {head[start].number}"
-    if not _is_textual(above_numbers[start]) and not _is_numeric_header(header[body.first], above_numbers[start]):
+    if not _is_textual(above_numbers[start]) and not _is_numeric_header(header, above_numbers[start], body):
         if len(body.probes) > 1 or body.first not in body.texts:
-            raise InputError(f"{place}: numbers where a row of names should be.")
+            raise InputError(
+                f"{place}: numbers where a row of names should be. Add a first row that names each column, with "
+                "`gene` above the genes' ids. htseq-count writes one with --with-header."
+            )
         header, end = padded([], body.width), start  # htseq-count writes no header.
     elif not header[-1] and head[start].size < body.width:
         raise InputError(f"{place}: the header has {head[start].size} cells, and the rows have {body.width}.")
@@ -122,10 +126,16 @@ def _is_text(cells: list[str]) -> bool:
     return sum(map(is_text, cells)) > 2 * sum(map(is_number, cells))
 
 
-def _is_numeric_header(corner: str, names: list[str]) -> bool:
-    """Samples may be named by numbers, but not by fractions."""
+def _is_numeric_header(header: list[str], names: list[str], body: _Body) -> bool:
+    """Samples may be named by numbers, but not by fractions, nor in a row that starts as the rows of genes do."""
+    corner = header[body.first]
     whole = len(names) > 1 and all(map(str.isdigit, names)) and not repeats(names)
-    return not corner or words.names_ids(corner) or whole
+    is_gene = corner.isupper() or any(map(str.isdigit, corner)) or _form(corner) in map(_form, body.column(body.first))
+    return not corner or words.names_ids(corner) or (whole and not is_gene)
+
+
+def _form(name: str) -> str:
+    return re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", name))
 
 
 def _holds_ids(name: str, cells: list[str], other_cells: list[str]) -> bool:

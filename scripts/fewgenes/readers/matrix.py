@@ -6,8 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from fewgenes.cohort import Scale
+from fewgenes.logarithms import LAST_CYCLE
 from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
+from fewgenes.readers.numbers import NON_DETECT
 from fewgenes.readers.words import repeats
 from fewgenes.settings.dataset import Source
 
@@ -21,11 +24,38 @@ class Matrix:
     samples: list[str]
     traits: Texts
     """What the file says of each sample."""
+    scale: Scale | None = None
+    """Where the format settles it."""
+    origin: str = ""
+    """The program or assay whose format this is, and which of its columns was read."""
+    of_transcripts: bool = False
+
+    @staticmethod
+    def traits_of(parts: "Sequence[Matrix]") -> Texts:
+        """Of all their samples in turn, blank where a part lacks one."""
+        return {
+            name: [cell for part in parts for cell in part.traits.get(name, [""] * len(part.samples))]
+            for name in dict.fromkeys(name for part in parts for name in part.traits)
+        }
 
     def take(self, rows: Sequence[int]) -> Self:
         """These samples alone."""
         traits = {name: [cells[row] for row in rows] for name, cells in self.traits.items()}
         return replace(self, values=self.values[rows], samples=[self.samples[row] for row in rows], traits=traits)
+
+
+def mean_detected(values: np.ndarray) -> np.ndarray:
+    """Of each row's finite values, added in sorted order so that not even rounding depends on the file's."""
+    present = np.isfinite(values)
+    detected = present & (values != NON_DETECT)
+    present = np.where(detected.any(axis=1, keepdims=True), detected, present)
+    totals = np.sort(np.where(present, values, 0), axis=1).cumsum(axis=1, dtype=float)[:, -1]
+    return totals / np.where(present.any(axis=1), present.sum(axis=1), np.nan)
+
+
+def with_non_detects(cycles: np.ndarray) -> np.ndarray:
+    """A blank, or a Ct at the last cycle, as the non-detect that it is, so that no mean takes it for a number."""
+    return np.where(cycles < LAST_CYCLE, cycles, NON_DETECT)
 
 
 def holds_text(name: str, spec: Source) -> bool:
@@ -61,6 +91,12 @@ def describe(details: Texts, count: int) -> list[str]:
     return [next((text for text in texts if text not in blank), "")[:200] for texts in choices]
 
 
+def mostly_repeats(cells: list[str]) -> bool:
+    """Whether these are kinds of row, rather than the names of rows."""
+    filled = list(filter(None, cells))
+    return 5 * len(set(filled)) < len(filled)
+
+
 def id_column(texts: Texts, spec: Source, known: Collection[str] = (), of_genes: bool = False) -> str | None:
     """The column that names the rows: the one with most `known` names, or else the first that could."""
 
@@ -68,7 +104,8 @@ def id_column(texts: Texts, spec: Source, known: Collection[str] = (), of_genes:
         distinct = set(texts[name])
         matches = len(distinct.intersection(known))
         unique = of_genes or len(distinct) == len(texts[name])
-        return matches > 0, not counts_rows(name, texts[name]), matches, unique, not words.DESCRIPTION(name)
+        is_varied = not mostly_repeats(texts[name])
+        return is_varied, matches > 0, not counts_rows(name, texts[name]), matches, unique, not words.DESCRIPTION(name)
 
     def could(name: str) -> bool:
         if name in spec.ignore or name == spec.label:

@@ -13,7 +13,8 @@ from fewgenes.readers.grid import Grid, Texts, read_grid
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.layout import find_layout
 from fewgenes.readers.limits import enforce
-from fewgenes.readers.matrix import Matrix, describe, holds_text, id_column, names_text, numbered
+from fewgenes.readers.matrix import Matrix, describe, holds_text, id_column, mostly_repeats, names_text, numbered
+from fewgenes.readers.names import kin
 from fewgenes.readers.rows import Rows, padded, trimmed
 from fewgenes.readers.sheet import Sheet
 from fewgenes.readers.text import Line
@@ -64,6 +65,13 @@ def as_matrix(file: InputFile, place: str, grid: Grid, about_columns: Texts) -> 
     spec, found, genes, samples = file.spec, file.found, file.genes, file.samples
     in_rows, reason = _orient(place, grid, about_columns, spec, genes, samples)
     ids = id_column(grid.texts, spec, genes if in_rows else samples, of_genes=in_rows)
+    if ids and mostly_repeats(grid.texts[ids]) and (len(grid.names) == 1 or not words.names_ids(ids)):
+        raise InputError(
+            f"{place}: column {ids} does not name the rows, since nearly all its values repeat: "
+            f"{listing(dict.fromkeys(grid.texts[ids]), 4)}. Give each gene one row and each sample one column, or the "
+            "other way round, with their ids. Only qPCR is read with a row for each value, under the header `sample`, "
+            "`target` and `Ct`."
+        )
     about_rows = {name: cells for name, cells in grid.texts.items() if name != ids or not in_rows}
     row_names = grid.texts[ids] if ids else numbered("gene" if in_rows else "sample", grid.height)
     found.note(
@@ -135,7 +143,7 @@ def _orient(
 
     def share(names: list[str], known: Collection[str], loose: bool) -> float:
         spread = names[:: len(names) // 2000 + 1] if loose else names
-        return sum((words.kin(name) if loose else name) in known for name in spread) / len(spread)
+        return sum((kin(name) if loose else name) in known for name in spread) / len(spread)
 
     def lean(known: Collection[str], loose: bool) -> float:
         """Positive if the known names are more in the rows than in the header."""
@@ -150,7 +158,7 @@ def _orient(
             leaning > 0,
             "the model's genes are there" if leaning > 0 else "the header names the model's genes",
         )
-    if samples and (leaning := lean(samples, False) or lean(set(map(words.kin, samples)), True)):
+    if samples and (leaning := max(lean(samples, False), lean(set(map(kin, samples)) - {""}, True), key=abs)):
         return leaning < 0, f"the sample sheet's ids are in the {'header' if leaning < 0 else 'rows'}"
     if has_label(about_columns) != has_label(grid.texts):
         return has_label(about_columns), f"a {'row' if has_label(about_columns) else 'column'} holds the labels"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 
-def _words(pattern: str) -> Callable[[str], re.Match[str] | None]:
+def matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
     """In `pattern`, a space stands for any way to join two words."""
     return re.compile("#? ?(?:" + pattern.replace(" ", "[ _.-]*") + r")\.?", re.IGNORECASE).fullmatch
 
@@ -13,20 +13,20 @@ def _words(pattern: str) -> Callable[[str], re.Match[str] | None]:
 _ID = "(?:ids?|identifier|names?|accession(?: number)?|number|no)"
 _GENE = "(?:genes?|probes?(?: set)?|features?|transcript|protein|ensembl|entrez|image|clone|target(?= id))"
 
-GENE_ID = _words(f"{_GENE}(?: gene)?(?: {_ID})?|id ref|(?:gene |hugo |hgnc )?symbol")
-SAMPLE_ID = _words(f"(?:samples?|patient|subject|specimen|case|array|run)(?: {_ID})?|barcode")
-ANY_ID = _words(f"{_ID}|index|row names|unnamed: 0")
-SYMBOL = _words(".*symbols?|(?:external )?gene name")
-DESCRIPTION = _words(".*descriptions?|(?:gene )?title|annotation|product")
-GENE_DETAIL = _words(
+GENE_ID = matcher(f"{_GENE}(?: gene)?(?: {_ID})?|id ref|(?:gene |hugo |hgnc )?symbol")
+SAMPLE_ID = matcher(f"(?:samples?|patient|subject|specimen|case|array|run)(?: {_ID})?|barcode")
+ANY_ID = matcher(f"{_ID}|index|row names|unnamed: 0")
+SYMBOL = matcher(".*symbols?|(?:external )?gene name")
+DESCRIPTION = matcher(".*descriptions?|(?:gene )?title|annotation|product")
+GENE_DETAIL = matcher(
     "chr(?:om(?:osome)?)?|seqnames|start|end|strand|width|(?:gene |eff(?:ective)? )?length|gweight|"
     "(?:gene )?biotype|entrez(?: gene)?(?: id)?"
 )
-LABEL = _words("class(?:es)?|labels?")
-PATIENT = _words(
+LABEL = matcher("class(?:es)?|labels?")
+PATIENT = matcher(
     f" (?:bcr )?(?:patient|individual|donor|subject|participant|case|person)s?(?: submitter)?(?: {_ID}| barcode| code)?"
 )
-BATCH = _words(
+BATCH = matcher(
     "(?:(?:seq(?:uencing)?|library|lib|prep|array|hyb|scan|processing|extraction|experimental|study|clinical|collection|"
     "recruit(?:ment|ing)) )?(?:batch|plate|run|lane|flow "
     "cell|site|cent(?:er|re)|lab(?:oratory)?|hospital|institut(?:e|ion)|study|cohort|data "
@@ -42,21 +42,35 @@ ANATOMY = re.compile(
 TCGA_BARCODE = re.compile(r"(TCGA[-._]\w\w[-._]\w{4})(?:[-._](\d\d)([A-Z])?(?:[-._].*)?)?", re.IGNORECASE).fullmatch
 """The patient, the type of sample, and the vial."""
 # No gene has one of these names. `set` is absent since SET is a gene.
-TRAIT = _words(
+TRAIT = matcher(
     "class(?:es)?|labels?|target|(?:sub)?type|diagnosis|condition|outcome|response|status|group|batch|"
     "split|age|sex|gender|stage|grade|eweight"
 )
-SUMMARY = _words(
+SUMMARY = matcher(
     "(?:grand )?totals?:?|sum|mean|average|"
     "__(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|"
     "N_(?:unmapped|multimapping|noFeature|ambiguous)"
 )
-MEASURE = _words("(?:raw |read |est |expected )?counts?|(?:num )?reads|values?|expression|signal|tpm|fpkm|cpm")
+MEASURE = matcher("(?:raw |read |est |expected )?counts?|(?:num )?reads|values?|expression|signal|tpm|fpkm|cpm")
 
-TRAINING = re.compile("train|discovery", re.IGNORECASE).search
-TEST = re.compile("test|validat|independent|h[eo]ld.?out", re.IGNORECASE).search
+CLINICAL = matcher(
+    "age|sex|gender|stage|grade|status|(?:sub)?type|class|label|group|batch|code|cluster|diagnosis|outcome|response|"
+    "(?:month|day|year|week|yr)s?|time|surv(?:ival)?|futime|fustat|follow(?:up)?|event|censor(?:ed)?|dead|death|alive|"
+    "vital|relapse|recurrence|progression|metastas[ie]s|tumou?r|size|nodes?|purity|cellularity|score|risk|bmi|weight|"
+    "height|smok(?:er|ing)|race|treat(?:ment|ed)|therapy|dose|gleason|ecog|patient|rin|os|dfs|pfs|rfs|dss|dmfs"
+)
+"""One word of a column's name."""
+CLINICAL_CAPITALS = matcher("os|dfs|pfs|rfs|dss|pfi|dfi|dmfs|bmi|ecog|rin|tmb|survival|purity|gleason|event|time")
+"""Those that are no gene's symbol even when they stand alone in capitals."""
 
-NOT_DETECTED = _words(r"undet(?:ermined|ected|ectable)?|not detected|n /?d|no (?:c[tqp]|amp(?:lification)?)|> [345]\d")
+_CT = r"(?:c[tqp\u0442]|crt|c\(t\))"
+CT, MEAN_CT = matcher(f"{_CT}(?: value)?"), matcher(f"{_CT} (?:mean|avg|average)|(?:mean|avg|average) {_CT}")
+DELTA_CT = matcher(f"(?:delta|d|[Δ∆]) {_CT}(?: mean)?")
+_WELL_SAMPLE, _WELL_TARGET = matcher("sample(?: name)?"), matcher("(?:target|detector|assay|primer)(?: name)?")
+WIDEST_EXPORT = 80
+"""A qPCR export with a row for each well has fewer columns than this."""
+
+NOT_DETECTED = matcher(r"undet(?:ermined|ected|ectable)?|not detected|n /?d|no (?:c[tqp]|amp(?:lification)?)|> [345]\d")
 
 _TCGA_MISSING = (
     "Not Available",
@@ -84,18 +98,28 @@ def names_ids(name: str) -> bool:
     return bool(GENE_ID(name) or SAMPLE_ID(name) or ANY_ID(name))
 
 
-def without_bam(name: str) -> str:
-    """A sample's name, where featureCounts gives the path of its alignments."""
-    path = re.fullmatch(r"(?:.*[/\\])?(.+?)[._]?(?:Aligned\.[\w.]*out|sorted)?\.[bs]am", name)
-    return path[1] if path else name
+def parts(name: str) -> list[str]:
+    """The words of `os_months`, `OS.time` or `tumorGrade`."""
+    return re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
 
 
-def loosely(name: str) -> str:
-    """What is left of a sample id whatever R's `make.names` or a change of letter case did to it."""
-    return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", without_bam(name).casefold()))
+def _has_word(pattern: str) -> Callable[[str], bool]:
+    search = re.compile(rf"\b(?:{pattern})(?:set|data|cohort)?\b", re.IGNORECASE).search
+    return lambda text: bool(search(" ".join(parts(text))))
 
 
-def kin(name: str) -> str:
-    """The same for all ids that may stand for one sample: of a TCGA barcode, only the patient counts."""
-    barcode = TCGA_BARCODE(name)
-    return loosely(barcode[1] if barcode else name)
+TRAINING = _has_word("train(?:ing)?|discovery")
+TEST = _has_word("test(?:ing)?|validat(?:ion|e|ing)|independent|h[eo]ld ?out")
+
+
+def well_columns(header: list[str]) -> tuple[int, int, int] | None:
+    """Where a qPCR export has its sample, target and Ct, if this is the header of one."""
+
+    def first(*tests: Callable[[str], object]) -> int:
+        # CP is a gene, and Cp is a Ct.
+        return next((at for test in tests for at, name in enumerate(header) if test(name) and name != "CP"), -1)
+
+    if len(header) > WIDEST_EXPORT or (ct := first(CT, MEAN_CT, DELTA_CT)) < 0:
+        return None
+    columns = first(_WELL_SAMPLE, SAMPLE_ID, ANY_ID), first(_WELL_TARGET, GENE_ID), ct
+    return columns if min(columns) >= 0 else None

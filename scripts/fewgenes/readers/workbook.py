@@ -1,8 +1,9 @@
 """One sheet of an Excel workbook, as rows."""
 
+import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -11,14 +12,19 @@ from zipfile import ZipFile
 
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
-from fewgenes.phrases import as_yaml, clean, listing
+from fewgenes.phrases import clean
+from fewgenes.readers.frames import choose, reading
 from fewgenes.readers.limits import enforce
 from fewgenes.readers.numbers import is_number
 from fewgenes.readers.rows import Rows, padded, trimmed
 from fewgenes.readers.text import Line
+from fewgenes.readers.words import well_columns
 from fewgenes.settings.dataset import Source
 
-_SEPARATOR = "\x1e"
+_SEPARATOR, _KIND = "\x1e", "an .xlsx workbook"
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
+# A formula whose result is empty text has the type `str`.
+_UNSOLVED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
 def is_workbook(path: str) -> bool:
@@ -30,34 +36,55 @@ def read_rows(path: str, spec: Source, found: Findings, of_numbers: bool) -> Row
     import openpyxl
 
     key, name = ("sheet", spec.sheet) if of_numbers else ("samples_sheet", spec.samples_sheet)
-    with _reading(path), warnings.catch_warnings(action="ignore"):
+    with reading(path, _KIND), warnings.catch_warnings(action="ignore"):
         with ZipFile(path) as archive:
             enforce(path, "bytes in a workbook", sum(member.file_size for member in archive.infolist()))
         book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-        sheets = {sheet.title: sheet for sheet in book.worksheets}
-        if name and name not in sheets:
-            raise InputError(f"{path} has no sheet {name}. Set `{key}` to one of: {listing(sheets)}.")
+        sheets = {it.title: it for it in book.worksheets if it.sheet_state == "visible" or it.title == name}
+        best = next(iter(sheets))
         if not name and len(sheets) > 1:
             merits = {title: _merit(sheet, of_numbers) for title, sheet in sheets.items()}
-            name = next(title for title in sheets if 3 * merits[title] >= max(merits.values()))
-            other = next(title for title in sheets if title != name)
-            found.note(
-                "sheet_chosen",
-                f"{path}: read sheet {name} of {listing(sheets)}. For another, set `{key}: {as_yaml(other)}`.",
-            )
-        sheet = sheets[name] if name else book.worksheets[0]
-    return Rows(f"{path}, sheet {sheet.title}", _SEPARATOR, _lines(path, sheet, spec.decimal))
+            best = next(title for title in sheets if 3 * merits[title] >= max(merits.values()))
+        sheet = sheets[choose(path, key, name, sheets, best, found)]
+        place = f"{path}, sheet {sheet.title}"
+        rows = _unmerged(_cells(sheet, spec.decimal), _survey(place, sheet))
+    return Rows(place, _SEPARATOR, _lines(path, rows))
 
 
-@contextmanager
-def _reading(path: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    # On a damaged file, openpyxl lets through whatever its zip and XML parsers raise.
-    except Exception as error:
-        raise InputError(f"{path} cannot be read as an .xlsx workbook: {error}") from error
+def _survey(place: str, sheet: Any) -> dict[int, list[tuple[int, int, int]]]:
+    """Refuse formulas without a result, and find the merged cells: by their first row, their columns and last row.
+
+    openpyxl tells of neither unless it loads the whole workbook, so this looks through the sheet's XML.
+    """
+    from openpyxl.utils import range_boundaries
+
+    merged, rest = defaultdict(list), b""
+    with sheet._get_source() as stream:
+        while block := stream.read(1 << 20):
+            text = rest + block
+            if re.search(rb"<f[ >/]", text) and (formula := _UNSOLVED.search(text)):
+                raise InputError(
+                    f"{place}: cell {formula[1].decode()} has a formula whose result is not stored. Open the workbook "
+                    "in Excel or LibreOffice, and save it again."
+                )
+            for cells in _MERGED.findall(text):
+                left, top, right, bottom = range_boundaries(cells.decode())
+                merged[top].append((left - 1, right, bottom))
+            rest = text[-10_000:]
+    return merged
+
+
+def _unmerged(rows: Iterator[list[str]], merged: dict[int, list[tuple[int, int, int]]]) -> Iterator[list[str]]:
+    """With the text of merged cells in each of them, except that a title stays in one."""
+    spans: list[tuple[int, int, int, str]] = []
+    for number, cells in enumerate(rows, 1):
+        is_title = len(cells) - cells.count("") == 1
+        spans = [span for span in spans if span[2] >= number]
+        spans += [(*it, cells[it[0]]) for it in merged.get(number, ()) if it[0] < len(cells) and not is_title]
+        for left, right, _, text in spans:
+            cells = padded(cells, right)
+            cells[left:right] = [text] * (right - left)
+        yield trimmed(cells)
 
 
 def _cells(sheet: Any, decimal: str = ".") -> Iterator[list[str]]:
@@ -72,18 +99,20 @@ def _cells(sheet: Any, decimal: str = ".") -> Iterator[list[str]]:
     return (trimmed([text(value) for value in row]) for row in sheet.values)
 
 
-def _merit(sheet: Any, of_numbers: bool) -> int:
+def _merit(sheet: Any, of_numbers: bool) -> float:
     """The numbers in the first rows, or the rows among them that have several cells and some text."""
+    if of_numbers and any(map(well_columns, islice(_cells(sheet), 60))):
+        return float("inf")  # The results of a qPCR, among its curves and settings.
     head = [(sum(map(is_number, cells)), len(cells)) for cells in islice(_cells(sheet), 30)]
     if of_numbers:
         return sum(numbers for numbers, _ in head)
     return sum(width > 1 and numbers < 0.7 * width for numbers, width in head)
 
 
-def _lines(path: str, sheet: Any, decimal: str) -> Iterator[Line]:
+def _lines(path: str, rows: Iterator[list[str]]) -> Iterator[Line]:
     width = 0
-    with _reading(path):
-        for number, cells in enumerate(_cells(sheet, decimal), 1):
+    with reading(path, _KIND):
+        for number, cells in enumerate(rows, 1):
             enforce(path, "lines", number)
             # A workbook stores no empty cells. One more is allowed for, since R's header is one short.
             width = max(width, len(cells) + 1)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -10,11 +11,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from fewgenes.bundled import catalogue
 from fewgenes.phrases import clean
 from fewgenes.settings import TEXT_KEYS, Section, Text, one_of
+from fewgenes.settings.patterns import expand
 from fewgenes.settings.questions import GeneList, SampleSize, Targets
 
 FOLDER_NAME = re.compile(r"(?!papers$)\w[\w.-]*")
 TRAIT_KEYS = ("label", "split", "group", "batch")
-NONE = "none"
+NONE, UTF_8 = "none", "utf-8-sig"
 SIGNATURE, COVARIATE = "signature:", "covariate:"
 """These start the names of columns in a cohort's tables."""
 Align = Literal["sample", "cohort", "none"]
@@ -46,7 +48,7 @@ class Source(Section):
     """Where a cohort is, and how to read it."""
 
     expression: Paths = ()
-    """The matrix, or a list of files whose samples are put together, on the genes that all have."""
+    """The matrix, or a list or pattern (`quants/*/quant.sf`) of files whose samples are put together."""
     study: StudyName | None = None
     """In place of `expression`: a study of the catalogue, which the workflow downloads to `downloads/`."""
     samples: Paths = ()
@@ -68,7 +70,7 @@ class Source(Section):
     scale: Literal["auto", "log", "linear", "counts", "ct"] = "auto"
     """What the values are. `ct` is qPCR cycles or delta Ct, where higher means less. `auto` decides from the values."""
     annotation: Paths = ()
-    """A table with gene or probe ids and their symbols or descriptions, such as GEO's platform file, or a list."""
+    """A table of the symbols or descriptions of genes or probes, or of the genes of transcripts, or a list."""
     ignore: Names = ()
     """Rows or columns of the matrix to leave out."""
     orientation: Literal["auto", "genes_in_rows", "samples_in_rows"] = "auto"
@@ -81,8 +83,10 @@ class Source(Section):
     """The assay of an R object or the layer of an h5ad file. By default `counts`, or else the main one."""
     decimal: Literal["auto", ".", ","] = "auto"
     """The decimal mark. `auto` stops where `1,234` could be read either way."""
-    encoding: Text = "utf-8-sig"
-    """For text that is not UTF-8: `cp1252` for Excel's plain CSV, `utf-16` for its Unicode text."""
+    encoding: Text | dict[str, Text] = UTF_8
+    """For text that is not UTF-8, such as `cp1252` or `utf-16`: one for all files, or `{file name: encoding}`."""
+    strand: Literal["unstranded", "forward", "reverse"] = "unstranded"
+    """Which column of counts to take from every file of STAR or the GDC."""
     cls_numbers: Literal["auto", "index", "appearance"] = "auto"
     """Read numbers in a CLS file as GenePattern does, or as GSEA does. `auto` stops if the two differ."""
 
@@ -92,12 +96,24 @@ class Source(Section):
         return {clean(getattr(self, key)) for key in TRAIT_KEYS} - {"", NONE} | set(map(clean, self.covariates))
 
     @property
+    def expression_files(self) -> list[str]:
+        """With patterns and folders as the files that they stand for."""
+        others = {Path(path).expanduser().resolve() for path in (*self.samples, *self.annotation)}
+        return [path for given in self.expression for path in expand(given, others)]
+
+    @property
     def files(self) -> tuple[str, ...]:
-        return *self.expression, *self.samples, *self.annotation
+        return *self.expression_files, *self.samples, *self.annotation
 
     def with_paths(self, locate: Callable[[str], str]) -> Self:
-        keys = ("expression", "samples", "annotation")
-        return self.but(**{key: list(map(locate, getattr(self, key))) for key in keys if getattr(self, key)})
+        paths = {"expression": self.expression_files, "samples": self.samples, "annotation": self.annotation}
+        return self.but(**{key: list(map(locate, given)) for key, given in paths.items() if given})
+
+    def encoding_of(self, path: str) -> str:
+        if isinstance(self.encoding, str):
+            return self.encoding
+        own = (it for name, it in self.encoding.items() if name == Path(path).name or Path(path).match(name or "/"))
+        return next(own, UTF_8)
 
     def but(self, **changes: Any) -> Self:
         return self.model_validate(self.model_dump(exclude_unset=True) | changes)

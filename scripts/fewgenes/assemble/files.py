@@ -1,0 +1,124 @@
+"""A dataset's expression files, each without what is neither a sample nor a gene."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from fewgenes.assemble.clinical import set_aside_clinical
+from fewgenes.assemble.genes import tidy_genes
+from fewgenes.assemble.replicates import average_wide, join_plates
+from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.phrases import counted, listing
+from fewgenes.readers import read_matrix, words
+from fewgenes.readers.input_file import InputFile
+from fewgenes.readers.limits import enforce, enforce_shape
+from fewgenes.readers.matrix import Matrix
+from fewgenes.readers.names import after_files, is_file_name
+from fewgenes.readers.text import stem
+from fewgenes.settings.dataset import Source
+
+FILE = "file"
+"""The trait that names each sample's expression file, where there are several."""
+MOST_FAILURES = 10
+
+
+def read_files(spec: Source, found: Findings, genes: Collection[str], samples: Collection[str]) -> list[Matrix] | None:
+    """A matrix for each file, or one for a run of files of one sample each. None if any cannot be read."""
+    paths, read, size, failures = spec.expression_files, dict[str, Matrix](), 0, 0
+    enforce("`expression`", "samples", len(paths))
+    if twice := words.repeats(paths):
+        raise InputError(f"`expression` names a file twice: {listing(twice)}.")
+    last = None
+    for position, path in enumerate(paths, 1):
+        with found.collecting():
+            matrix = read_matrix(InputFile(path, spec, found, genes, samples))
+            if last and matrix.genes == last.genes and matrix.descriptions == last.descriptions:
+                matrix = replace(matrix, genes=last.genes, descriptions=last.descriptions)  # One copy for all files.
+            read[path] = last = matrix
+            size += matrix.values.size
+        # Files of one sample each are alike, so the first tells the size of all.
+        one_each = len(read) > 1 and last and size == len(read) * len(last.genes)
+        enforce("`expression`", "values", size / len(read) * len(paths) if one_each else size)
+        if (failures := position - len(read)) >= MOST_FAILURES:
+            break
+    if failures:
+        return None
+    parts = []
+    for place, matrix in _gathered(_named(read, found), spec):
+        with found.collecting():
+            parts.append(tidy(place, matrix, spec, found, genes))
+            continue
+        return None
+    return parts
+
+
+def _named(read: dict[str, Matrix], found: Findings) -> dict[str, Matrix]:
+    """With each sample that has no name of its own named after its file, or after the file of its alignments."""
+    sources = {}
+    for path, matrix in read.items():
+        if len(matrix.samples) == 1 and (not (name := matrix.samples[0]) or words.MEASURE(name) or is_file_name(name)):
+            sources[path] = name if is_file_name(name) else ""
+        elif any(map(is_file_name, matrix.samples)):
+            short = iter(after_files(list(filter(is_file_name, matrix.samples))))
+            names = [next(short) if is_file_name(name) else name for name in matrix.samples]
+            if not words.repeats(names):
+                found.note("bam_names", f"{path}: samples are named after their files: {listing(names, 3)}.")
+                read[path] = replace(matrix, samples=names)
+    if sources:
+        full = [str(Path(path).absolute()) for path in sources]
+        names = after_files([own or path for own, path in zip(sources.values(), full, strict=True)])
+        if words.repeats(names) or any(map(is_file_name, names)):
+            names = after_files(full)
+        read |= {path: replace(read[path], samples=[name]) for path, name in zip(sources, names, strict=True)}
+    if len(read) > 1:
+        read = {
+            path: replace(it, traits={FILE: [stem(path)] * len(it.samples)} | it.traits) for path, it in read.items()
+        }
+    return read
+
+
+def _gathered(read: dict[str, Matrix], spec: Source) -> list[tuple[str, Matrix]]:
+    """Files that belong together as one matrix, so that the same genes are not tidied a thousand times."""
+
+    def kind(path: str) -> tuple:
+        matrix = read[path]
+        if matrix.scale == "ct":
+            return ("wells",)
+        return (id(matrix.genes), matrix.origin) if len(matrix.samples) == 1 and matrix.origin else (path,)
+
+    gathered = []
+    for paths in [list(run) for _, run in groupby(read, kind)]:
+        place, parts = listing(paths, 2), [read.pop(path) for path in paths]
+        if parts[0].scale == "ct":
+            parts = [join_plates(place, parts, spec)]
+        elif len(parts) > 1:
+            values, samples = np.concatenate([it.values for it in parts]), [it.samples[0] for it in parts]
+            parts = [replace(parts[0], values=values, samples=samples, traits=Matrix.traits_of(parts))]
+        gathered.append((place, parts[0]))
+    return gathered
+
+
+def tidy(place: str, matrix: Matrix, spec: Source, found: Findings, genes: Collection[str] = ()) -> Matrix:
+    """Without the rows and columns that are neither samples nor genes. `genes` are known to be genes."""
+    enforce_shape(place, *matrix.values.shape)
+    enforce(place, "characters in a name", max(map(len, (*matrix.genes, *matrix.samples)), default=0))
+    shape = f"{counted(len(matrix.samples), 'sample')} x {counted(len(matrix.genes), 'gene')}"
+    found.note("file_read", f"{place}: read {shape}{f' from {matrix.origin}' * bool(matrix.origin)}.")
+    keep = [
+        not (words.SUMMARY(name) or name in spec.ignore) and bool(name or not np.isnan(values).all())
+        for name, values in zip(matrix.samples, matrix.values, strict=True)
+    ]
+    if not all(keep):
+        dropped = (name or "a blank" for name, kept in zip(matrix.samples, keep, strict=True) if not kept)
+        found.note("not_samples", f"{place}: not samples, so dropped: {listing(dropped)}.")
+        matrix = matrix.take(np.flatnonzero(keep).tolist())
+    # A series matrix without values has given its own explanation.
+    if not matrix.samples or not (matrix.genes or found.texts("problem")):
+        raise InputError(f"{place} holds no expression values.")
+    if matrix.genes and not matrix.origin:
+        matrix = average_wide(place, set_aside_clinical(place, matrix, genes, found), spec, found)
+    return tidy_genes(place, matrix, spec, found)
