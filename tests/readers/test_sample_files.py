@@ -1,5 +1,6 @@
 """A file for each sample."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -92,3 +93,16 @@ def test_mistakes_in_naming_the_files(tmp_path):
     first.write_text(first.read_text()[:-14])
     with pytest.raises(InputError, match=r"S0/quant.sf, line 31: .* cut off"):
         load_dataset(spec)
+    first.write_text("".join(first.read_text().splitlines(True)[:11]))
+    with pytest.raises(InputError, match=r"Most files have 30 rows, .*S0/quant.sf \(10\)"):
+        load_dataset(spec)
+
+
+def test_points_that_set_off_thousands_are_not_taken_for_decimals(tmp_path):
+    toy = counts()
+    spec = star(toy, tmp_path)
+    for path in tmp_path.glob("*.tab"):
+        path.write_text(re.sub(r"\t(\d+)(\d{3})\b", r"\t\1.\2", path.read_text()))
+    with pytest.raises(InputError, match='is no count.*`decimal: ","`'):
+        load_dataset(spec)
+    toy.assert_read(load_dataset(spec | {"decimal": ","})[0])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from statistics import median_high
 
 import numpy as np
 
@@ -47,16 +48,22 @@ def read_files(spec: Source, found: Findings, genes: Collection[str], samples: C
             break
     if failures:
         return None
-    parts = []
-    for place, matrix in _gathered(_named(read, found), spec):
-        with found.collecting():
-            parts.append(tidy(place, matrix, spec, found, genes))
-            continue
-        return None
-    return parts
+    _require_alike(read)
+    return [tidy(place, matrix, spec, found, genes) for place, matrix in _gathered(_named(read, spec, found), spec)]
 
 
-def _named(read: dict[str, Matrix], found: Findings) -> dict[str, Matrix]:
+def _require_alike(read: dict[str, Matrix]) -> None:
+    """A program lists every gene for every sample. A short file would take its missing genes from all the others."""
+    sizes = {path: len(matrix.genes) for path, matrix in read.items() if matrix.scale == "counts"}
+    usual = median_high(sizes.values()) if sizes else 0
+    if short := [f"{path} ({size:,})" for path, size in sizes.items() if size < 0.9 * usual]:
+        raise InputError(
+            f"Most files have {usual:,} rows, and these have fewer: {listing(short)}. They are cut off, or were made "
+            "with another annotation. Make them again, or leave them out."
+        )
+
+
+def _named(read: dict[str, Matrix], spec: Source, found: Findings) -> dict[str, Matrix]:
     """With each sample that has no name of its own named after its file, or after the file of its alignments."""
     sources = {}
     for path, matrix in read.items():
@@ -65,6 +72,7 @@ def _named(read: dict[str, Matrix], found: Findings) -> dict[str, Matrix]:
         elif any(map(is_file_name, matrix.samples)):
             short = iter(after_files(list(filter(is_file_name, matrix.samples))))
             names = [next(short) if is_file_name(name) else name for name in matrix.samples]
+            names = [old if old in spec.ignore else new for old, new in zip(matrix.samples, names, strict=True)]
             if not words.repeats(names):
                 found.note("bam_names", f"{path}: samples are named after their files: {listing(names, 3)}.")
                 read[path] = replace(matrix, samples=names)
@@ -88,7 +96,7 @@ def _gathered(read: dict[str, Matrix], spec: Source) -> list[tuple[str, Matrix]]
         matrix = read[path]
         if matrix.scale == "ct":
             return ("wells",)
-        return (id(matrix.genes), matrix.origin) if len(matrix.samples) == 1 and matrix.origin else (path,)
+        return (id(matrix.genes), matrix.origin) if len(matrix.samples) == 1 else (path,)
 
     gathered = []
     for paths in [list(run) for _, run in groupby(read, kind)]:

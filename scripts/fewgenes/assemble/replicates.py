@@ -9,7 +9,7 @@ from fewgenes.assemble.scale import looks_like_ct
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import as_yaml, counted, listing
-from fewgenes.readers.limits import enforce_shape
+from fewgenes.readers.limits import enforce, enforce_shape
 from fewgenes.readers.matrix import Matrix, mean_detected, with_non_detects
 from fewgenes.readers.words import repeats
 from fewgenes.settings.dataset import Source
@@ -37,6 +37,7 @@ def join_plates(place: str, plates: list[Matrix], spec: Source) -> Matrix:
     columns = {gene: column for column, gene in enumerate(targets)}
     samples = [sample for plate in plates for sample in plate.samples]
     enforce_shape(place, len(set(samples)), len(columns))
+    enforce(place, "values", len(samples) * len(columns))
     values, start = np.full((len(samples), len(columns)), np.nan, np.float32), 0
     for plate in plates:
         values[start : (start := start + len(plate.samples)), [columns[gene] for gene in plate.genes]] = plate.values

@@ -3,6 +3,7 @@
 import argparse
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, get_args, get_origin
 
 import yaml
@@ -65,17 +66,20 @@ def _ends_with_sheet(files: list[str], keys: dict[str, Any]) -> bool:
     if len(files) == 1 or keys.get("samples"):
         return False
     spec = Source(**keys, expression=(files[0], files[-1]))
-    first, last = (InputFile(path, spec, Findings()) for path in (spec.expression_files[0], spec.expression_files[-1]))
+    first, last = (InputFile(spec.expression_files[end], spec, Findings()) for end in (0, -1))
     with suppress(InputError):  # It is raised again when the file is read.
-        if (reader := format_of(last)) == format_of(first) and reader not in ("r", "h5ad", "parquet"):
-            if reader in ("nanostring", "qpcr") or (reader == "quantifiers" and _first_ids(first) == _first_ids(last)):
-                return False
-            return len(files) == 2 or _first_ids(first) != _first_ids(last)
+        if not (Path(first.path).is_file() and Path(last.path).is_file()):  # A pipe cannot be read twice.
+            return True
+        kind = format_of(last)
+        if kind in ("nanostring", "qpcr"):
+            return False
+        if kind == "quantifiers" or (kind in ("gct", "res", "table") and len(files) > 2):
+            return format_of(first) != kind or _first_ids(first) != _first_ids(last)
     return True
 
 
 def _first_ids(file: InputFile) -> list[str]:
-    return [file.rows.cells(row[:300])[0] for _, row in file.rows.head()[2:20]]
+    return [file.rows.cells(row[:300])[0] for _, row in file.rows.head()[1:20]]
 
 
 def given_keys(arguments: argparse.Namespace) -> dict[str, Any]:

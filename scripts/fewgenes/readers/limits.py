@@ -8,6 +8,7 @@ LIMITS = {
     "samples": 20_000,
     "genes": 1_000_000,
     "values": 400_000_000,
+    "wells": 500_000,
     "classes": 200,
     "lines": 3_000_000,
     "bytes": 8_000_000_000,

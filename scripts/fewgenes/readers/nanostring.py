@@ -1,6 +1,7 @@
 """NanoString's nCounter: the RCC file of one sample, and tables with a class for each probe."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress, takewhile
 
@@ -41,16 +42,18 @@ def read_matrix(file: InputFile) -> Matrix:
     for _, row in takewhile(lambda line: not _is_tag(rows, line[1], "<code_summary>"), rows.lines):
         key, value, *_ = padded(rows.cells(row), 2)
         attributes.setdefault(key.casefold(), value)  # The sample's ID comes before the lane's.
-    summary: list[Line] = []
+    matrix = _read_probes(file, replace(rows, lines=_summary(rows)))
+    if len(matrix.samples) != 1:
+        raise InputError(f"{file.path}: an RCC file has one column of counts, and this has several.")
+    return replace(matrix, samples=[""], traits={"sample ID": [attributes.get("id", "")]}, scale="counts")
+
+
+def _summary(rows: Rows) -> Iterator[Line]:
     for line in rows.lines:
         if _is_tag(rows, line[1], "</code_summary>"):
-            matrix = _read_probes(file, replace(rows, lines=iter(summary)))
-            if len(matrix.samples) != 1:
-                raise InputError(f"{file.path}: an RCC file has one column of counts, and this has several.")
-            traits = {"sample ID": [attributes.get("id", "")]}
-            return replace(matrix, samples=[""], traits=traits, scale="counts")
-        summary.append(line)
-    raise InputError(f"{file.path} has no line </Code_Summary>: the file is cut off.")
+            return
+        yield line
+    raise InputError(f"{rows.place} has no line </Code_Summary>: the file is cut off.")
 
 
 def _is_tag(rows: Rows, row: str, tag: str) -> bool:
@@ -73,8 +76,9 @@ def _read_probes(file: InputFile, rows: Rows) -> Matrix:
     kind, name = (next(at for at, cell in enumerate(header) if test(cell)) for test in (_CLASS, _NAME))
     numeric = [
         at
-        for at in range(max(kind, name) + 1, width)
-        if not (names_text(header[at], file.spec) or _STATISTIC(header[at]) or _is_mostly_text(body, at))
+        for at in range(not header[0], width)
+        if at not in (kind, name)
+        and not (names_text(header[at], file.spec) or _STATISTIC(header[at]) or _is_mostly_text(body, at))
     ]
     header = _with_sample_names(rows.place, header, numeric, above)
     grid = read_grid(rows, header, numeric, [kind, name], file.spec.decimal)

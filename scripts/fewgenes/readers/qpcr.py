@@ -69,6 +69,7 @@ def _wells(
     roles, omits = ([at for at, name in enumerate(header) if test(name)] for test in (_ROLE, _OMIT))
     for count, (number, row) in enumerate(rows.lines, 1):
         enforce(rows.place, "cells in a sample sheet or annotation", count * len(header))
+        enforce(rows.place, "wells", count)
         given = rows.cells(row)
         if given[0].startswith("[") and not any(given[1:]):
             break

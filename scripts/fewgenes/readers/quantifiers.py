@@ -1,5 +1,6 @@
 """The counts of one sample, as salmon, kallisto, RSEM, STAR, the GDC, featureCounts or htseq-count wrote them."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,31 +11,35 @@ from fewgenes.errors import InputError
 from fewgenes.readers import words
 from fewgenes.readers.grid import read_grid
 from fewgenes.readers.input_file import InputFile
-from fewgenes.readers.matrix import Matrix, names_text
+from fewgenes.readers.matrix import Matrix, holds_text, names_text
 from fewgenes.readers.names import is_file_name
 from fewgenes.readers.numbers import is_text
 from fewgenes.readers.rows import trimmed
+from fewgenes.settings.dataset import Source
 
 _STRANDS = ("unstranded", "forward", "reverse")
-_GDC_COUNTS = ("unstranded", "stranded_first", "stranded_second")
-_HEADERS = (
+# Headers are compared by their letters alone.
+_GDC_COUNTS = ("unstranded", "strandedfirst", "strandedsecond")
+_FEATURECOUNTS = ["geneid", "chr", "start", "end", "strand", "length"]
+_ESTIMATORS = (
     # The program, the column of ids, that of counts, another that marks the format, and whether ids are transcripts.
     ("salmon", "name", "numreads", "effectivelength", True),
-    ("kallisto", "target_id", "est_counts", "eff_length", True),
-    ("RSEM", "transcript_id", "expected_count", "effective_length", True),
-    ("RSEM", "gene_id", "expected_count", "effective_length", False),
+    ("kallisto", "targetid", "estcounts", "efflength", True),
+    ("RSEM", "transcriptid", "expectedcount", "effectivelength", True),
+    ("RSEM", "geneid", "expectedcount", "effectivelength", False),
 )
-_FEATURECOUNTS = ["geneid", "chr", "start", "end", "strand", "length"]
 
 
 @dataclass(frozen=True)
 class _Layout:
     origin: str
+    """Blank for a plain list of ids and numbers, which may be of any kind."""
     header: list[str]
     ids: int
     counts: int
+    first_row: int
     symbols: int | None = None
-    first_row: int = 1
+    is_estimated: bool = False
     of_transcripts: bool = False
     sample: str = ""
 
@@ -46,25 +51,35 @@ def recognises(file: InputFile) -> bool:
 def _find_layout(file: InputFile) -> _Layout | None:
     rows, strand = file.rows, _STRANDS.index(file.spec.strand)
     head = [trimmed(rows.cells(row[:2000])) for _, row in rows.head()[:12]]
-    for position, cells in enumerate(head):
-        at, below = {name.casefold(): column for column, name in enumerate(cells)}, position + 1
-        for program, ids, counts, mark, of_transcripts in _HEADERS:
+    top = next((position for position, cells in enumerate(head) if len(cells) > 1), 0)
+    for below, cells in enumerate(head, 1):
+        at = {re.sub("[^a-z]", "", name.casefold()): column for column, name in enumerate(cells)}
+        for program, ids, counts, mark, of_transcripts in _ESTIMATORS:
             if {ids, counts, mark} <= at.keys():
                 origin = f"{program}'s {cells[at[counts]]}"
-                return _Layout(origin, cells, at[ids], at[counts], None, below, of_transcripts)
-        if {"gene_id", *_GDC_COUNTS} <= at.keys():
-            origin, counts_at = f"the GDC's {_GDC_COUNTS[strand]}", at[_GDC_COUNTS[strand]]
-            return _Layout(origin, cells, at["gene_id"], counts_at, at.get("gene_name"), below)
+                return _Layout(origin, cells, at[ids], at[counts], below, None, True, of_transcripts)
+        if {"geneid", *_GDC_COUNTS} <= at.keys():
+            column = at[_GDC_COUNTS[strand]]
+            return _Layout(f"the GDC's {cells[column]}", cells, at["geneid"], column, below, at.get("genename"))
         if list(at)[:6] == _FEATURECOUNTS and len(cells) == 7:
-            return _Layout("featureCounts", cells, 0, 6, None, below, sample=cells[6])
-        if len(cells) == 4 and cells[0].casefold() == "n_unmapped" and all(len(it) < 4 for it in head[:position]):
+            return _Layout("featureCounts' counts", cells, 0, 6, below, sample=cells[6])
+        if below == top + 1 and len(cells) == 4 and cells[0].casefold() == "n_unmapped":
             origin = f"STAR's column {strand + 2} (`strand: {file.spec.strand}`)"
-            return _Layout(origin, ["gene", *_STRANDS], 0, strand + 1, first_row=position)
-    titles = next((position for position, cells in enumerate(head) if len(cells) > 1), len(head))
-    is_pairs = head[titles:] and all(len(cells) == 2 and cells[1].isdecimal() for cells in head[titles:])
-    if is_pairs and head[titles][0] and not names_text(head[titles][0], file.spec):
-        return _Layout("htseq-count", ["gene", "count"], 0, 1, first_row=titles)
-    return None
+            return _Layout(origin, ["gene", *_STRANDS], 0, strand + 1, top)
+    return _find_pairs(head[top:], top, file.spec)
+
+
+def _find_pairs(head: list[list[str]], top: int, spec: Source) -> _Layout | None:
+    """Ids and whole numbers, as htseq-count writes them, with a header or without."""
+    if len(head) < 2 or any(len(cells) != 2 for cells in head) or not all(it.isdecimal() for _, it in head[1:]):
+        return None
+    if spec.orientation == "samples_in_rows" or any(holds_text(name, spec) for name, _ in head):
+        return None
+    corner, name = head[0]
+    if words.GENE_ID(corner) or (not corner and is_file_name(name)):
+        return _Layout("", ["gene", "count"], 0, 1, top + 1, sample=name)
+    is_gene = corner and not names_text(corner, spec)
+    return _Layout("", ["gene", "count"], 0, 1, top) if is_gene and name.isdecimal() else None
 
 
 def read_matrix(file: InputFile) -> Matrix:
@@ -74,14 +89,19 @@ def read_matrix(file: InputFile) -> Matrix:
     if len(head) <= layout.first_row:
         raise InputError(f"{file.path} has a header but no counts: the file is cut off.")
     genes, symbols, counts = _read_plain(file, layout, head[layout.first_row][0]) or _read_any(file, layout)
+    small = counts[abs(counts) < 1000].astype(float)
+    # featureCounts can share a read between genes, and then writes two decimals.
+    if layout.origin and not layout.is_estimated and (odd := small[abs(small - small.round(2)) > 5e-4]).size:
+        raise InputError(f'{file.path}: {odd[0]:.3f} is no count. If points set off thousands, set `decimal: ","`.')
+    origin = layout.origin or "htseq-count's counts" * ("__no_feature" in genes[-5:])
     return Matrix(
         counts.reshape(1, -1),
         genes,
         symbols or [""] * len(genes),
-        [layout.sample if is_file_name(layout.sample) or not words.MEASURE(layout.sample) else ""],
+        [layout.sample],
         {},
-        scale="counts",
-        origin=layout.origin,
+        scale="counts" if origin else None,
+        origin=origin,
         of_transcripts=layout.of_transcripts,
     )
 
@@ -91,7 +111,7 @@ def _read_plain(file: InputFile, layout: _Layout, first_line: int) -> tuple[list
     if file.rows.separator != "\t" or file.spec.decimal == "," or (text := file.whole_text()) is None:
         return None
     body = text.split("\n", first_line - 1)[-1]
-    if not body.isascii() or '"' in body:
+    if not body.isascii() or '"' in body or ("." in body and not layout.origin and re.search(r"\t\d+\.", body)):
         return None
     schema = {str(at): pl.Float32 if at == layout.counts else pl.String for at in range(len(layout.header))}
     wanted = sorted({layout.ids, layout.counts, layout.ids if layout.symbols is None else layout.symbols})
@@ -110,10 +130,10 @@ def _read_any(file: InputFile, layout: _Layout) -> tuple[list[str], list[str], n
     rows = file.rows
     for _ in range(layout.first_row):
         next(rows.lines)
-    # These programs write points, and a spreadsheet that writes commas does so in every column of numbers.
+    # Estimates have decimal points, and a spreadsheet that writes commas does so in every column of numbers.
     numbers = [cell for _, row in rows.head() for cell in rows.cells(row)[1:] if not is_text(cell)]
     decimal = file.spec.decimal
-    if decimal == "auto" and not any("," in cell for cell in numbers) and any("." in cell for cell in numbers):
+    if decimal == "auto" and layout.is_estimated and not any("," in cell for cell in numbers):
         decimal = "."
     text = [layout.ids] if layout.symbols is None else [layout.ids, layout.symbols]
     grid = read_grid(rows, layout.header, [layout.counts], text, decimal)

@@ -31,8 +31,10 @@ _NOT_TEXT = {
 
 
 def _why_not_text(path: str, encoding: str) -> InputError:
-    with Path(path).open("rb") as stream:
-        start = stream.read(4)
+    start = b""
+    if Path(path).is_file():
+        with Path(path).open("rb") as stream:
+            start = stream.read(4)
     kinds = (text for mark, text in _NOT_TEXT.items() if start.startswith(mark))
     if Path(path).suffix.lower() not in _OPENERS and (kind := next(kinds, "")):
         return InputError(f"{path} is {kind}.")
@@ -84,6 +86,8 @@ def read_lines(path: str, encoding: str) -> Iterator[Line]:
 
 def read_whole(path: str, encoding: str) -> str | None:
     """All the text at once. None if it is too long for that, or is left for `read_lines` to refuse."""
+    if not Path(path).is_file():  # A pipe cannot be read twice.
+        return None
     longest = LIMITS["characters in a line"]
     with _opened(path, encoding) as stream:
         text = stream.read(longest + 1)
