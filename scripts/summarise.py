@@ -1,6 +1,7 @@
 """Merge the evaluation's jobs into its tables and summary.json."""
 
 import sys
+from pathlib import Path
 
 sys.path.insert(0, snakemake.params.library)
 
@@ -22,9 +23,9 @@ parts = (read_table(*files[name]) for name in ("genes", "sizes", "null"))
 tables = evaluation_tables(cohort, model.method, predictions, *parts)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])
-tables["other_site"] = read_table(files.other_site)
-alerts = [Finding(**it) for it in read_json(files.findings) if it["level"] == "alert"]
-alerts += [Finding("fallback", "warning", text) for text in filter(None, [snakemake.params.fallback])]
+tables |= {Path(path).stem: read_table(path) for path in [files.other_site, *files.answers]}
+findings = [Finding(**it) for it in read_json(files.findings)]
 targets, width = Targets(**questions["decision"]), (questions["sample_size"] or {}).get("width")
-summary = summarise(cohort, model, tables, External(**read_json(files.external)), alerts, targets, width)
+external = External(**read_json(files.external))
+summary = summarise(cohort, model, tables, external, findings, snakemake.params.fallback, targets, width)
 write_json(summary.model_dump(), snakemake.output.summary)

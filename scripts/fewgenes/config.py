@@ -14,6 +14,7 @@ from fewgenes.settings import NOT_BOOLEAN, TEXT_KEYS, Count, CountOrAuto, FromTw
 from fewgenes.settings.analysis import Exact, Normalise, Permutation
 from fewgenes.settings.dataset import Dataset, Name, StudyName
 from fewgenes.settings.measures import Measure
+from fewgenes.settings.questions import Targets
 
 MethodName = Annotated[str, AfterValidator(lambda name: one_of(name, METHODS))]
 
@@ -28,6 +29,7 @@ class Evaluation(Section):
 
 
 class Override(Section):
+    seeds: Count | None = None
     top: Count | None = None
     generations: Count | None = None
 
@@ -36,7 +38,9 @@ class Papers(Section):
     studies: Annotated[list[StudyName], AfterValidator(lambda names: list(dict.fromkeys(names)))] = Field(min_length=1)
     """The studies to run. Sun et al. is reproduced if they include `leukemia`."""
     overrides: dict[StudyName, Override] = Field(default={})
-    """By study, its own `top` and `generations`."""
+    """By study, its own `top`, `generations` and `seeds`."""
+    seeds: Count = 10
+    """The honest searches and the exact search on shuffled labels are repeated with this many seeds."""
     measures: list[Measure] = Field(default=["information_gain", "twoing", "gini", "sum_of_variances"], min_length=1)
     """The rankers for the paper's protocol. `ga_svm.measure` is always among them."""
 
@@ -65,6 +69,21 @@ class SharedConfig(Section):
     def method(self, name: str) -> Method:
         """The method, with the settings of its section."""
         return self._configured(name)[0]
+
+    def procedure(
+        self, name: str, targets: Targets | None = None, ships: bool = False, keys: set[str] | None = None
+    ) -> dict[str, Any]:
+        """As plain data: a method with its settings, or those `keys`. Only what ships is calibrated."""
+        targets = (targets or Targets()).model_copy(
+            update={"prevalence": None} | ({} if ships else {"max_error": None})
+        )
+        return {
+            "method": name,
+            "settings": self.method(name).model_dump(include=keys),
+            "normalise": dict(self.normalise),
+            "calibrate": ships,
+            "decision": dict(targets) if targets.need_held_out_scores else {},
+        }
 
     @property
     def fallback(self) -> str:
