@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from fewgenes.errors import InputError
+from lab_forms import counts, gdc
 from saved_forms import Toy, write
 from support import load_dataset, load_samples
 
@@ -65,3 +66,22 @@ def test_the_portals_words_for_missing_are_no_classes(tmp_path):
     header, *body = toy.sheet()
     sheet = write(tmp_path / "biotab.txt", [header, ["sample", "receptor_status"], ["CDE_ID:1", "CDE_ID:2"], *body])
     assert load_dataset(toy.save(tmp_path) | {"samples": sheet})[1].classes == {"Negative": 4, "Positive": 4}
+
+
+def test_the_gdcs_download_with_its_sample_sheet_and_its_clinical_table(tmp_path):
+    toy = counts(9)
+    barcodes = [name[:16] for name in BARCODES] + ["TCGA-ZZ-Z000-11A"]
+    files = [
+        [f"{name}.rna_seq.augmented_star_gene_counts.tsv", it[:12], it]
+        for name, it in zip(toy.samples, barcodes, strict=True)
+    ]
+    clinical = [[name[:12], "AB"[i % 2], given] for i, name in enumerate(BARCODES) for given in ("drugs", "radiation")]
+    sheets = [
+        write(tmp_path / "clinical.tsv", [["case_submitter_id", "subtype", "treatment_type"], *clinical]),
+        write(tmp_path / "gdc_sample_sheet.tsv", [["File Name", "Case ID", "Sample ID"], *files]),
+    ]
+    spec = gdc(toy, tmp_path) | {"samples": sheets}
+    cohort, _ = load_dataset(spec)
+    assert (cohort.samples.tolist(), cohort.labels.tolist()) == (toy.samples[:8], toy.labels[:8])
+    with pytest.raises(InputError, match="ids are repeated: TCGA-ZZ-Z000"):
+        load_dataset(spec | {"label": "treatment_type"})

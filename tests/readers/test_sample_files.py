@@ -103,6 +103,6 @@ def test_points_that_set_off_thousands_are_not_taken_for_decimals(tmp_path):
     spec = star(toy, tmp_path)
     for path in tmp_path.glob("*.tab"):
         path.write_text(re.sub(r"\t(\d+)(\d{3})\b", r"\t\1.\2", path.read_text()))
-    with pytest.raises(InputError, match='is no count.*`decimal: ","`'):
+    with pytest.raises(InputError, match=r'is no count.*`decimal: ","`'):
         load_dataset(spec)
     toy.assert_read(load_dataset(spec | {"decimal": ","})[0])

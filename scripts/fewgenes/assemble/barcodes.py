@@ -38,6 +38,6 @@ def match_barcodes(samples: list[str], ids: list[str]) -> dict[int, int]:
         longer = [row for it, row in related if it.startswith(barcode) and is_normal(it) == is_normal(barcode)]
         if shorter := [(len(it), row) for it, row in related if barcode.startswith(it)]:
             rows[sample] = max(shorter)[1]
-        elif len(longer) == 1:
+        elif len({standard(ids[row]) for row in longer}) == 1:
             rows[sample] = longer[0]
     return rows

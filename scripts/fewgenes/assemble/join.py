@@ -90,13 +90,16 @@ def _add(
     found: Findings,
 ) -> set[int]:
     """Put what a sheet says into `traits`, and return the samples that it has."""
-    ids, used = columns[key], set(rows.values())
-    if repeated := repeats(filter(None, ids)):
-        raise InputError(f"{sheet.place}, column {key}: sample ids are repeated: {listing(repeated)}.")
-    if extra := [name for row, name in enumerate(ids) if name and row not in used]:
+    ids, used = columns[key], {columns[key][row] for row in rows.values()}
+    if repeats(filter(None, ids)):
+        columns = _agreeing(sheet, columns, key, spec)
+    if extra := [name for name in dict.fromkeys(ids) if name and name not in used]:
         found.note("unused_rows", f"{sheet.place}: {counted(len(extra), 'row')} not in the matrix: {listing(extra)}.")
     may_label = not spec.label or spec.label.casefold() in map(str.casefold, columns)
-    normals = {sample for sample, row in rows.items() if is_normal(samples[sample]) and is_patient(ids[row])}
+    names = [samples, *(cells for name, cells in traits.items() if names_ids(name))]
+    normals = {
+        sample for sample, row in rows.items() if is_patient(ids[row]) and any(is_normal(it[sample]) for it in names)
+    }
     if may_label and normals:
         found.warn(
             "normal_tissue",
@@ -118,6 +121,18 @@ def _add(
                 raise InputError(f"{sheet.place}: an earlier sheet gives {samples[sample]} another {name}.")
             trait[sample] = cells[row] if trait[sample] in MISSING and cells[row] else trait[sample]
     return set(rows)
+
+
+def _agreeing(sheet: Sheet, columns: Texts, key: str, spec: Source) -> Texts:
+    """The columns in which a patient's rows agree. The GDC gives a patient a row for each treatment."""
+    ids, wanted = columns[key], {name.casefold() for name in spec.traits}
+    patients = len(set(ids))
+    agreeing = {name: it for name, it in columns.items() if len(set(zip(ids, it, strict=True))) == patients}
+    if not (PATIENT(key) and spec.label) or any(name.casefold() in wanted for name in columns.keys() - agreeing):
+        raise InputError(
+            f"{sheet.place}, column {key}: sample ids are repeated: {listing(repeats(filter(None, ids)))}."
+        )
+    return agreeing
 
 
 def _id_column(samples: list[str], columns: Texts) -> str:
