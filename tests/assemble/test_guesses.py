@@ -8,6 +8,7 @@ import pytest
 
 from fewgenes.assemble.scale import detect_scale
 from fewgenes.errors import InputError
+from lab_forms import counts
 from saved_forms import Toy, transposed, write
 from support import load_dataset, load_samples
 
@@ -32,6 +33,13 @@ def test_clinical_numbers_are_not_genes(tmp_path, columns, at_end, turn):
     cohort, check = load_dataset(spec)
     toy.assert_read(cohort)
     assert cohort.scale == "log" and all(row[0] in check.findings.texts("warning")[0] for row in extra)
+
+
+def test_a_code_for_the_class_is_no_gene_among_counts(tmp_path):
+    toy = counts()
+    spec = toy.save(tmp_path)
+    write(Path(spec["expression"]), transposed([*toy.rows(), ["y", *[0, 1] * 4]]))
+    toy.assert_read(load_dataset(spec)[0])
 
 
 @pytest.mark.parametrize(

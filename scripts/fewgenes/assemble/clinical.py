@@ -30,7 +30,7 @@ def _is_clinical(name: str) -> bool:
 
 
 def _clinical_names(genes: list[str]) -> set[int]:
-    """Less those of a series, such as cluster_1 to cluster_900. None if the genes go by their descriptions."""
+    """Less those of a series, such as cluster_1 to cluster_900, and none if genes go by their descriptions."""
     series = {at: re.sub(r"\d+", "0", gene) for at, gene in enumerate(genes) if _is_clinical(gene)}
     sizes, rest = Counter(series.values()), [gene for at, gene in enumerate(genes) if at not in series]
     if not series or not rest or 2 * sum(len(re.findall("[a-z]{4,}", gene)) > 1 for gene in rest) > len(rest):
@@ -61,16 +61,17 @@ def _odd_names(genes: list[str], clinical: set[int]) -> set[int]:
 
 
 def _has_odd_values(own: np.ndarray, others: np.ndarray) -> bool:
-    """Whether it holds whole numbers where the genes have fractions, or numbers that no log reaches among logs."""
+    """Whether it holds a few codes, whole numbers where the genes have fractions, or large numbers among logs."""
     own, others = own[np.isfinite(own)], np.nan_to_num(others, nan=0, posinf=0, neginf=0)
     varying = others[:, others.max(axis=0) > others.min(axis=0)]
-    if len(set(own.tolist())) < 2 or not varying.size:
+    kinds = len(set(own.tolist()))
+    if kinds < 2 or not varying.size:
         return False
-    is_whole = not (own % 1).any() and np.mean((varying % 1).any(axis=0)) > 0.8
-    return bool(
-        is_whole
-        or (own.max() > LARGEST_LOG > np.median(varying.max(axis=0)) > 0 and np.mean(varying > LARGEST_LOG) < 0.01)
-    )
+    if not (own % 1).any():
+        usual_kinds = np.median(1 + np.count_nonzero(np.diff(np.sort(varying, axis=0), axis=0), axis=0))
+        if kinds <= min(5, usual_kinds / 3) or np.mean((varying % 1).any(axis=0)) > 0.8:
+            return True
+    return bool(own.max() > LARGEST_LOG and np.mean(varying > LARGEST_LOG) < 0.01)
 
 
 def _find(matrix: Matrix) -> set[int]:

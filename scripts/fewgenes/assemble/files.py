@@ -29,7 +29,8 @@ MOST_FAILURES = 10
 
 def read_files(spec: Source, found: Findings, genes: Collection[str], samples: Collection[str]) -> list[Matrix] | None:
     """A matrix for each file, or one for a run of files of one sample each. None if any cannot be read."""
-    paths, read, size, failures = spec.expression_files, dict[str, Matrix](), 0, 0
+    paths, size, failures = spec.expression_files, 0, 0
+    read: dict[str, Matrix] = {}
     enforce("`expression`", "samples", len(paths))
     if twice := words.repeats(paths):
         raise InputError(f"`expression` names a file twice: {listing(twice)}.")
