@@ -8,8 +8,9 @@ from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.matrix import Matrix, counts_rows
+from fewgenes.readers.names import kin, loosely
 from fewgenes.readers.sheet import Sheet
-from fewgenes.readers.words import MISSING, PATIENT, kin, loosely, names_ids, repeats
+from fewgenes.readers.words import MISSING, PATIENT, names_ids, repeats
 from fewgenes.settings.dataset import Source
 
 
@@ -46,11 +47,11 @@ def _by_patient(
 ) -> tuple[Texts, str, dict[int, int]]:
     """As `_look_up`, for a sheet of patients: the matrix or another sheet says whose each sample is."""
     for name, cells in (matrix.traits | traits).items():
-        if PATIENT(name) or name.casefold() == spec.group.casefold():
+        if PATIENT(name) or names_ids(name) or name.casefold() == spec.group.casefold():
             patients = list(dict.fromkeys(cell for cell in cells if cell not in MISSING))
             columns, key, rows = _look_up(sheet, patients, spec)
             if row_of := {patients[patient]: row for patient, row in rows.items()}:
-                found.note("patient_sheet", f"{sheet.place} describes patients, and was joined through {name}.")
+                found.note("patient_sheet", f"{sheet.place} was joined through the samples' {name}.")
                 return columns, key, {sample: row_of[cell] for sample, cell in enumerate(cells) if cell in row_of}
     columns, key, _ = _look_up(sheet, matrix.samples, spec)
     is_turned = not {cell for _, cells in sheet.rows for cell in cells if cell}.isdisjoint(matrix.genes)
@@ -70,8 +71,8 @@ def _note_spellings(sheet: Sheet, samples: list[str], ids: list[str], rows: dict
     if renamed := [f"{ours} = {theirs}" for ours, theirs in pairs if loosely(ours) == loosely(theirs)]:
         found.warn(
             "respelt_samples",
-            f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling or "
-            f"the letter case: {listing(renamed, 3)}.",
+            f"{sheet.place}: matched {counted(len(renamed), 'id')} one to one despite R's spelling, "
+            f"the letter case or a file's ending: {listing(renamed, 3)}.",
         )
     if cut := [f"{ours} = {theirs}" for ours, theirs in pairs if loosely(ours) != loosely(theirs)]:
         text = f"{sheet.place}: matched {counted(len(cut), 'TCGA barcode')} of another length: {listing(cut, 2)}."
@@ -89,13 +90,16 @@ def _add(
     found: Findings,
 ) -> set[int]:
     """Put what a sheet says into `traits`, and return the samples that it has."""
-    ids, used = columns[key], set(rows.values())
-    if repeated := repeats(filter(None, ids)):
-        raise InputError(f"{sheet.place}, column {key}: sample ids are repeated: {listing(repeated)}.")
-    if extra := [name for row, name in enumerate(ids) if name and row not in used]:
+    ids, used = columns[key], {columns[key][row] for row in rows.values()}
+    if repeats(filter(None, ids)):
+        columns = _agreeing(sheet, columns, key, spec)
+    if extra := [name for name in dict.fromkeys(ids) if name and name not in used]:
         found.note("unused_rows", f"{sheet.place}: {counted(len(extra), 'row')} not in the matrix: {listing(extra)}.")
     may_label = not spec.label or spec.label.casefold() in map(str.casefold, columns)
-    normals = {sample for sample, row in rows.items() if is_normal(samples[sample]) and is_patient(ids[row])}
+    names = [samples, *(cells for name, cells in traits.items() if names_ids(name))]
+    normals = {
+        sample for sample, row in rows.items() if is_patient(ids[row]) and any(is_normal(it[sample]) for it in names)
+    }
     if may_label and normals:
         found.warn(
             "normal_tissue",
@@ -117,6 +121,18 @@ def _add(
                 raise InputError(f"{sheet.place}: an earlier sheet gives {samples[sample]} another {name}.")
             trait[sample] = cells[row] if trait[sample] in MISSING and cells[row] else trait[sample]
     return set(rows)
+
+
+def _agreeing(sheet: Sheet, columns: Texts, key: str, spec: Source) -> Texts:
+    """The columns in which a patient's rows agree. The GDC gives a patient a row for each treatment."""
+    ids, wanted = columns[key], {name.casefold() for name in spec.traits}
+    patients = len(set(ids))
+    agreeing = {name: it for name, it in columns.items() if len(set(zip(ids, it, strict=True))) == patients}
+    if not (PATIENT(key) and spec.label) or any(name.casefold() in wanted for name in columns.keys() - agreeing):
+        raise InputError(
+            f"{sheet.place}, column {key}: sample ids are repeated: {listing(repeats(filter(None, ids)))}."
+        )
+    return agreeing
 
 
 def _id_column(samples: list[str], columns: Texts) -> str:
