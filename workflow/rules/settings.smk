@@ -22,7 +22,9 @@ def default_config():
             f"Running the example, since {own} does not name a cohort of yours. `fewgenes init` writes one that does."
         )
         for path in sorted([*Path().glob("*.y*ml"), *own.parent.glob("*.y*ml")]):
-            if path not in (own, Path("config/msi.yaml")) and (path.stem == "config" or b"datasets:" in path.read_bytes()):
+            if path not in (own, Path("config/msi.yaml")) and (
+                path.stem == "config" or b"datasets:" in path.read_bytes()
+            ):
                 text += f"\n{path} is not being used. To use it, add --configfile {path}"
         print(text, file=sys.stderr, flush=True)
     return content

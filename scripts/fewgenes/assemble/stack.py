@@ -42,7 +42,7 @@ def assemble(spec: Source, found: Findings, genes: Collection[str], study: Study
     elsewhere: dict[str, Any] = {key: "" for key in TRAIT_KEYS if getattr(spec, key) in named}
     elsewhere["covariates"] = [name for name in spec.covariates if name not in named]
     if study:
-        parts = [tidy(study.name, study.read(), spec, found)]
+        parts = [tidy(study.name, study.read(found), spec, found)]
     elif not (parts := read_files(spec.but(**elsewhere), found, genes, named) or []):
         return None
     matrix, annotations = _stack(parts, spec, found), []

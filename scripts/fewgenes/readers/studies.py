@@ -11,6 +11,7 @@ import numpy as np
 from fewgenes.bundled import catalogue
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
+from fewgenes.phrases import counted, listing
 from fewgenes.readers import cls, read_matrix
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.matrix import Matrix, numbered
@@ -34,14 +35,18 @@ class Study:
     def file(self, name: str) -> InputFile:
         return InputFile(str(self.folder / name), Source(orientation="genes_in_rows", decimal="."), Findings())
 
-    def read(self) -> Matrix:
+    def read(self, found: Findings) -> Matrix:
         """Its samples have the columns `class` and `set`. Ids that its files repeat are replaced by positions."""
         matrix = _READERS[self.name](self)
         if repeats(matrix.samples):
             matrix = replace(matrix, samples=numbered("sample", len(matrix.samples)))
         if repeats(matrix.genes):
             matrix = replace(matrix, genes=numbered("gene", len(matrix.genes)))
-        return matrix.take([row for row, label in enumerate(matrix.traits["class"]) if label])
+        labels = matrix.traits["class"]
+        if others := [sample for sample, label in zip(matrix.samples, labels, strict=True) if not label]:
+            text = f"Dropped {counted(len(others), 'sample')} in none of the study's classes: {listing(others)}."
+            found.note("classes_dropped", text)
+        return matrix.take([row for row, label in enumerate(labels) if label])
 
 
 def _labelled(matrix: Matrix, labels: Iterable[str], is_test: Iterable[Any]) -> Matrix:
