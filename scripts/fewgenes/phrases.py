@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xa0\u200b\u2028\u2029\ufeff]+")
+NO_SYMBOLS = {"est", "ests", "unknown", "control", "empty", "blank", "null", "none"}
 
 
 def clean(text: str) -> str:
@@ -46,7 +47,8 @@ def as_yaml(name: str) -> str:
 
 def gene_name(gene: str, description: str) -> str:
     """What a person calls a gene: its symbol if the description is one, and otherwise its id."""
-    return description if re.fullmatch(r"[A-Za-z][\w.@-]{0,19}", description) and not description.islower() else gene
+    is_word = description.islower() or description.casefold() in NO_SYMBOLS
+    return description if re.fullmatch(r"[A-Za-z][\w.@-]{0,19}", description) and not is_word else gene
 
 
 def with_id(gene: str, description: str) -> str:

@@ -75,8 +75,8 @@ class LogHandler(LogHandlerBase):
         filled, seconds = BAR * self.done // self.total, int(time.monotonic() - self.started)
         line = f"[{'#' * filled:-<{BAR}}] {self.done} of {self.total} steps, {seconds // 60}:{seconds % 60:02}"
         for job in self.running.values():
-            estimates = re.findall(r"^.* done, about .* left$", _text_of(job.get("log", [])), re.MULTILINE)
-            return f"{line}  {estimates[-1] if estimates else job['rule_name']}"
+            estimates = re.findall(r"^(.*): .* done, about (.* left)$", _text_of(job.get("log", [])), re.MULTILINE)
+            return f"{line}  {': '.join(estimates[-1]) if estimates else job['rule_name']}"
         return line
 
     def _show_progress(self) -> None:

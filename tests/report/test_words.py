@@ -4,6 +4,7 @@ from base64 import b64decode
 import pytest
 
 from fewgenes.evaluation.scores import Interval, Metrics, Summary, Unseen
+from fewgenes.phrases import gene_name
 from fewgenes.report.headline import elsewhere, shortfall, verdict
 from fewgenes.report.page import LARGEST_PLAIN_TABLE, _download
 from fewgenes.report.style import short
@@ -36,3 +37,8 @@ def test_a_large_table_is_still_in_the_page():
     table = b"1\t2\n" * LARGEST_PLAIN_TABLE
     file = _download("x", table)
     assert file["name"] == "x.tsv.gz" and gzip.decompress(b64decode(file["address"].partition(",")[2])) == table
+
+
+def test_a_gene_goes_by_its_symbol_and_by_no_other_word():
+    names = [gene_name("g1", text) for text in ("HLA-DMA", "C10orf99", "ESTs", "recoverin", "Fc fragment", "")]
+    assert names == ["HLA-DMA", "C10orf99", "g1", "g1", "g1", "g1"]

@@ -58,6 +58,7 @@ def dataset_page(
         cautions=list(prose.cautions(summary)),
         classes=results.model.classes.tolist(),
         outcome=outcome,
+        is_of_logs=results.model.scale == "log",
         limit=next((step.limit for step in results.model.steps if isinstance(step, PanelLogs)), None),
         equations=gene_tables.equations(results),
         panel=panel,
