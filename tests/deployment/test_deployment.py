@@ -53,6 +53,7 @@ def write_module(folder, source):
     )
 
 
+@pytest.mark.slow
 def test_as_a_module_from_git(repository, reference, work):
     write_module(work, f'gitfile("{repository}", path="workflow/Snakefile", tag="test")')
     run("snakemake", "--cores", 2, cwd=work)
