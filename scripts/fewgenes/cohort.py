@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from fewgenes.files import StrPath, replacing
+from fewgenes.values import Values
 
 Scale = Literal["log", "linear", "counts", "ct"]
 """On the scale `ct`, higher means less, and NaN is a gene that was not detected."""
@@ -36,8 +37,7 @@ class Table(dict[str, np.ndarray]):
 class Cohort:
     """Expression values, a table of samples and a table of genes. Any column travels with its rows."""
 
-    values: np.ndarray
-    """Samples x genes, C-ordered float32, as in the file. NaN is missing."""
+    data: Values
     scale: Scale
     sample_table: Table
     gene_table: Table
@@ -48,7 +48,12 @@ class Cohort:
         samples, genes, blank = np.asarray(samples, str), np.asarray(genes, str), np.full(len(samples), "")
         sample_table = Table(id=samples, label=blank, is_test=np.zeros(len(samples), bool), group=samples)
         sample_table |= {"patient": blank, "batch": blank, "site": blank, "scale": blank}
-        return cls(values, scale, sample_table, Table(id=genes, description=np.full(len(genes), "")))
+        return cls(Values.of(values), scale, sample_table, Table(id=genes, description=np.full(len(genes), "")))
+
+    @property
+    def values(self) -> np.ndarray:
+        """Samples x genes, C-ordered float32, as in the file. NaN is missing."""
+        return self.data.array
 
     @property
     def samples(self) -> np.ndarray:
@@ -122,8 +127,8 @@ class Cohort:
             (rows, replace(self.take(rows), scale=scale).with_samples(scale=[""] * len(rows))) for rows, scale in parts
         ]
 
-    def with_values(self, values: np.ndarray) -> Self:
-        return replace(self, values=values)
+    def with_values(self, values: np.ndarray | Values, **others: Any) -> Self:
+        return replace(self, data=values if isinstance(values, Values) else Values.of(values), **others)
 
     def with_samples(self, **columns: Any) -> Self:
         return replace(self, sample_table=self.sample_table.having(**columns))
@@ -132,10 +137,14 @@ class Cohort:
         return replace(self, gene_table=self.gene_table.having(**columns))
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(self, values=self.values[rows], sample_table=self.sample_table.take(rows))
+        return self.with_values(self.values[rows], sample_table=self.sample_table.take(rows))
+
+    def view(self, rows: np.ndarray) -> Self:
+        """As `take`, but the values are copied only if `values` is read."""
+        return self.with_values(self.data.view(rows), sample_table=self.sample_table.take(rows))
 
     def take_genes(self, columns: np.ndarray) -> Self:
-        return replace(self, values=self.values.take(columns, axis=1), gene_table=self.gene_table.take(columns))
+        return self.with_values(self.data.columns(columns), gene_table=self.gene_table.take(columns))
 
     def save(self, path: StrPath) -> None:
         arrays: dict[str, Any] = {"values": self.values, "scale": self.scale}
@@ -151,4 +160,4 @@ class Cohort:
                 Table({key.removeprefix(kind): stored[key] for key in stored if key.startswith(kind)})
                 for kind in ("sample.", "gene.")
             )
-            return cls(stored["values"], stored["scale"].item(), *tables)
+            return cls(Values.of(stored["values"]), stored["scale"].item(), *tables)

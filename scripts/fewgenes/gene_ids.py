@@ -4,7 +4,6 @@ import gzip
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -136,4 +135,4 @@ def under_ids(wanted: Table, cohort: Cohort, found: Findings, place: str = "") -
         found.warn(
             "genes_matched", f"{place}Matched {counted(len(renamed), 'gene')} under another id: {listing(renamed, 4)}."
         )
-    return replace(cohort, values=values, gene_table=wanted.take(there))
+    return cohort.with_values(values, gene_table=wanted.take(there))

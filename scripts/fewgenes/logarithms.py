@@ -3,6 +3,7 @@
 import numpy as np
 
 from fewgenes.cohort import Scale
+from fewgenes.values import Values
 
 MANY_GENES = 50
 """Among this many genes, most do not differ between classes, and so show a sample's overall level."""
@@ -21,9 +22,19 @@ def known_logs(values: np.ndarray, scale: Scale) -> np.ndarray:
 
 def mean_of_known(values: np.ndarray, axis: int = -1, otherwise: float = 0.0) -> np.ndarray:
     """np.nanmean, but quiet where there is nothing to average."""
+    sums = values.sum(axis, dtype=float)
+    if values.shape[axis] and not np.isnan(sums).any():
+        return sums / values.shape[axis]
     known = ~np.isnan(values)
     counts = known.sum(axis)
     return np.where(counts > 0, np.where(known, values, 0).sum(axis, dtype=float) / np.maximum(counts, 1), otherwise)
+
+
+def median(values: np.ndarray) -> float:
+    """np.median of values with no NaN. It partitions at one place, which NumPy does several times as fast as at two."""
+    half = len(values) // 2
+    parted = np.partition(values, half)
+    return float(parted[half] if len(values) % 2 else (parted[:half].max() + parted[half]) / 2)
 
 
 def class_means(logs: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -39,9 +50,10 @@ def sample_levels(logs: np.ndarray, levels: np.ndarray) -> np.ndarray:
     return np.nan_to_num(gaps[rows, (counts - 1) // 2] + gaps[rows, counts // 2]) / 2
 
 
-def varies(x: np.ndarray) -> np.ndarray:
-    """Which columns hold two different values. Two rows settle that for most."""
-    differ = abs(x[0] - x[-1]) > 0
-    rest = x[:, ~differ]
-    differ[~differ] = np.fmax.reduce(rest) > np.fmin.reduce(rest)
-    return differ
+def varies(x: Values, among: np.ndarray | bool = True) -> np.ndarray:
+    """Which of the columns `among` hold two different values. Two rows settle that for most."""
+    differ = abs(x.matrix[x.rows[0]] - x.matrix[x.rows[-1]]) > 0
+    if len(unsettled := np.flatnonzero(~differ & among)):
+        rest = x.columns(unsettled)
+        differ[unsettled] = np.fmax.reduce(rest) > np.fmin.reduce(rest)
+    return differ & among

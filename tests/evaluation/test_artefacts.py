@@ -65,7 +65,7 @@ def test_site_offsets_are_those_of_least_squares_even_if_a_site_lacks_a_class():
     y[sites == 2] %= 2
     x = rng.normal(size=(60, 5)) + rng.normal(size=(3, 5))[sites] + rng.normal(size=(3, 5))[y]
     expected = np.linalg.lstsq(np.c_[np.eye(3)[y], np.eye(3)[sites][:, 1:]], x)[0][3:]
-    offsets = site_offsets(x, y, sites)
+    offsets = site_offsets(x, y, sites, np.ones(len(y)))
     assert offsets[1:] - offsets[0] == pytest.approx(expected, abs=1e-3)
 
 

@@ -38,7 +38,7 @@ def test_a_folds_model_is_blind_to_its_held_out_values_and_labels(method, scale)
 
     def fitted_after_changing(rows):
         values = np.where(rows[:, None], 9 * cohort.values[::-1], cohort.values)
-        changed = replace(cohort, values=values).with_samples(label=np.where(rows, "c0", cohort.labels))
+        changed = cohort.with_values(values).with_samples(label=np.where(rows, "c0", cohort.labels))
         return asdict(next(fold.fit(replace(procedure(method), calibrate=True), changed, seed=0)))
 
     original = fitted_after_changing(np.zeros(41, bool))

@@ -104,7 +104,7 @@ def test_thresholds_signatures_and_covariates_are_blind_to_held_out_samples(what
 
     def after_changing(rows):
         rows = rows & (np.arange(60) != fold.held_out.argmax())  # One held-out sample stays, to be scored.
-        changed = replace(cohort, values=np.where(rows[:, None], cohort.values[::-1] + 3, cohort.values))
+        changed = cohort.with_values(np.where(rows[:, None], cohort.values[::-1] + 3, cohort.values))
         cells = {"label": "c0", "covariate:grade": "40", "covariate:stage": "IV"}
         columns = {key: np.where(rows, cell, cohort.sample_table[key]) for key, cell in cells.items()}
         return fitted(what, changed.with_samples(**columns), fold)

@@ -6,7 +6,8 @@ from fewgenes import PanelClassifier
 from fewgenes.evaluation.stand_ins import stand_ins
 from fewgenes.learning.discriminant import Discriminant
 from fewgenes.learning.folds import inner_splits
-from fewgenes.learning.moments import Moments, as_matrix
+from fewgenes.learning.moments import Training, as_matrix
+from fewgenes.values import Values
 
 Y = np.arange(90) % 3
 
@@ -36,7 +37,7 @@ def test_loss_and_correlation_match_a_refit_by_hand():
     def accuracy(genes):
         right = 0
         for train, held in inner_splits(Y, None, 5, 0):
-            refitted = Discriminant(x, Moments.of(x, Y, train), np.array(genes))
+            refitted = Discriminant(next(Training(Values.of(x), Y).moments([train])), np.array(genes), len(genes))
             refitted.add(0)
             refitted.add(1)
             right += (refitted.rule(2)[1].scores(x[held][:, genes]).argmax(1) == Y[held]).sum()

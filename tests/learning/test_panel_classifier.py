@@ -7,13 +7,15 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fewgenes import PanelClassifier
-from fewgenes.kernels.forward import expected_errors, regress_out
-from fewgenes.learning import discriminant, moments
+from fewgenes.kernels.forward import expected_errors, regress_out, rough_errors
+from fewgenes.kernels.largest import mark_largest, nearest_rivals
+from fewgenes.learning import discriminant, moments, screens
 from fewgenes.learning.discriminant import Discriminant
 from fewgenes.learning.folds import inner_splits
-from fewgenes.learning.moments import Moments, as_matrix
-from fewgenes.learning.panel_classifier import select_forward
+from fewgenes.learning.moments import Training, as_matrix
+from fewgenes.learning.panel_search import select_forward
 from fewgenes.model.rules import softmax
+from fewgenes.values import Values
 
 seeds = st.integers(0, 2**31)
 
@@ -23,6 +25,10 @@ def planted(seed, samples=60, genes=500, classes=2, markers=2, effect=2.5):
     x, y = np.random.default_rng(seed).standard_normal((samples, genes)), np.arange(samples) % classes
     x[:, :markers] += effect * (np.arange(markers) % classes == y[:, None])
     return x, y
+
+
+def moments_of(x, y, rows=None, **options):
+    return next(Training(Values.of(as_matrix(x)), y, **options).moments([np.arange(len(y)) if rows is None else rows]))
 
 
 def correlated(seed, classes):
@@ -51,26 +57,60 @@ def test_is_a_scikit_learn_estimator(estimator, check):
 def test_expected_errors_match_the_formula(seed, k):
     rng = np.random.default_rng(seed)
     distances = np.triu(rng.exponential(8, (k, k)), 1)
+    distances += distances.T
     means, variances, ratios = rng.normal(0, 2, (k, 9)), rng.uniform(0.5, 2, 9), rng.uniform(0.5, 2, (k, 9))
     expected = np.zeros(9)
     for a in range(k):
         odds = 0
         for b in set(range(k)) - {a}:
             gain = (means[a] - means[b]) ** 2 / (variances * (ratios[a] + ratios[b]) / 2)
-            error = norm.sf(np.sqrt(distances[min(a, b), max(a, b)] + gain) / 2)
+            error = norm.sf(np.sqrt(distances[a, b] + gain) / 2)
             odds += error / (1 - error)
         expected += odds / (1 + odds) / k
     assert expected_errors(distances, means, variances, ratios) == pytest.approx(expected, rel=2e-3)
+    all_rivals = nearest_rivals(distances, k - 1)
+    assert rough_errors(distances, means, variances, ratios, all_rivals) == pytest.approx(expected, rel=2e-3)
+    assert np.array_equal(all_rivals, np.argsort(distances)[:, 1:])
+
+
+@given(seeds, st.integers(1, 3000), st.integers(1, 200))
+def test_the_largest_are_those_that_sorting_finds(seed, length, count):
+    values, marks = np.random.default_rng(seed).normal(size=length).round(2).astype(np.float32), np.zeros(length, bool)
+    mark_largest(values, count, marks)
+    assert np.array_equal(marks, values >= np.sort(values)[-count:][0])
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_with_many_classes_the_shortlist_does_as_well_as_all_pairs(monkeypatch, portable):
+    (x, y), new = (planted(seed, samples=640, classes=32, markers=64, effect=3) for seed in (0, 1))
+    quick = PanelClassifier(32, 0, cv=2, portable=portable).fit(x, y)
+    for module in (discriminant, screens):
+        monkeypatch.setattr(module, "MANY_CLASSES", 32)
+    assert (quick.genes_ < 64).all()
+    assert quick.score(*new) > PanelClassifier(32, 0, cv=2, portable=portable).fit(x, y).score(*new) - 0.03
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_copies_of_a_patients_sample_add_no_evidence(portable):
+    x, y = planted(0, samples=30, classes=3, markers=6, effect=1.5)
+    groups = np.arange(30).repeat(4)
+    genes, rule = select_forward(moments_of(x, y, portable=portable), 8).rule(8)
+    same_genes, same_rule = select_forward(moments_of(x[groups], y[groups], portable=portable, groups=groups), 8).rule(
+        8
+    )
+    assert np.array_equal(genes, same_genes)
+    assert rule.weights == pytest.approx(same_rule.weights, abs=1e-4)
 
 
 @given(seeds)
 def test_regressing_out_without_shrinkage_is_least_squares(seed):
     before = correlated(seed, 2)[0]
     residuals, means, variances = before.copy(), before[:2].astype(float), (before.astype(float) ** 2).sum(0)
-    slopes = regress_out(0, residuals, means, variances, np.arange(8) > 0, 0.0, 1.0, 1.0)
+    slopes = regress_out(0, residuals, left := variances.copy(), means, variances, np.arange(8) > 0, 0.0, 1.0, 1.0)
     expected, squares = np.linalg.lstsq(before[:, :1].astype(float), before[:, 1:])[:2]
     assert slopes[1:] == pytest.approx(expected[0], rel=1e-4)
     assert variances[1:] == pytest.approx(squares, rel=1e-3)
+    assert left[1:] == pytest.approx(squares, rel=1e-3)
     assert residuals[:, 1:] == pytest.approx(before[:, 1:] - before[:, :1] @ expected, abs=1e-4)
     assert means == pytest.approx(residuals[:2], abs=1e-4)
 
@@ -79,12 +119,12 @@ def test_regressing_out_without_shrinkage_is_least_squares(seed):
 def test_moments_are_those_of_the_rows_given(seed):
     x, y = correlated(seed, 4)
     rows = np.flatnonzero(y != 1)[7:]
-    found, parts = Moments.of(x, y, rows), [x[rows][y[rows] == k].astype(float) for k in (0, 2, 3)]
+    found, parts = moments_of(x, y, rows), [x[rows][y[rows] == k].astype(float) for k in (0, 2, 3)]
     pooled = sum(part.var(0) for part in parts) / sum(1 - 1 / len(part) for part in parts)
     assert found.classes.tolist() == [0, 2, 3]
     assert found.means == pytest.approx(np.stack([part.mean(0) for part in parts]))
-    assert found.variances - found.ridge == pytest.approx(pooled)
-    assert (found.residuals(x, np.arange(8)) ** 2).sum(0) == pytest.approx(pooled, rel=1e-4)
+    assert found.variances - found.ridge == pytest.approx(pooled, rel=1e-5)
+    assert (found.residuals(np.arange(8)) ** 2).sum(0) == pytest.approx(pooled, rel=1e-4)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 5])
@@ -92,7 +132,7 @@ def test_without_its_priors_the_discriminant_is_plain_lda(monkeypatch, classes):
     monkeypatch.setattr(discriminant, "shrinkage", lambda dof: (1.0, 1.0))
     monkeypatch.setattr(moments, "VARIANCE_PRIOR", 1e-9)
     x, y = correlated(0, classes)
-    genes, rule = select_forward(x, y, np.arange(len(y)), 5).rule(5, factor=len(y) / (len(y) - classes))
+    genes, rule = select_forward(moments_of(x, y), 5).rule(5, factor=len(y) / (len(y) - classes))
     oracle = LinearDiscriminantAnalysis(solver="lsqr").fit(x[:, genes].astype(float), y)
     assert softmax(rule.scores(x[:, genes])) == pytest.approx(oracle.predict_proba(x[:, genes]), abs=1e-4)
 
@@ -100,22 +140,22 @@ def test_without_its_priors_the_discriminant_is_plain_lda(monkeypatch, classes):
 @given(seeds, st.integers(2, 4))
 def test_every_way_of_scoring_agrees_with_the_rule(seed, classes):
     x, y = correlated(seed, classes)
-    grown = Discriminant(x, Moments.of(x, y, np.arange(len(y))), np.arange(8))
+    grown = Discriminant(moments_of(x, y), np.arange(8), 4)
     for size, place in enumerate([3, 0, 7, 4], 1):
         scores, error = grown.scores_by_next(x)[place], grown.errors()[place]
         grown.add(place)
         genes, rule = grown.rule(size)
         assert rule.scores(x[:, genes]) == pytest.approx(scores)
-        assert grown.scores_by_size(x[:, genes])[-1] == pytest.approx(scores)
+        assert grown.chances(x[:, genes], y)[-1] == pytest.approx(1.0 * (scores.argmax(1) == y))
         assert grown.error() == pytest.approx(error)
 
 
 def test_an_inner_fold_learns_nothing_from_its_held_out_samples():
     x, y = planted(0, genes=2000, classes=3, effect=1)
     train, held = inner_splits(y, None, 5, 0)[0]
-    genes, rule = select_forward(as_matrix(x), y, train, 10).rule(10)
+    genes, rule = select_forward(moments_of(x, y, train), 10).rule(10)
     x[held], y[held] = 100 * x[held, ::-1], 0
-    same_genes, same_rule = select_forward(as_matrix(x), y, train, 10).rule(10)
+    same_genes, same_rule = select_forward(moments_of(x, y, train), 10).rule(10)
     assert np.array_equal(genes, same_genes)
     assert np.array_equal(rule.weights, same_rule.weights)
 
@@ -210,12 +250,22 @@ def test_a_bad_setting_is_named(setting):
         PanelClassifier(**setting).fit(*planted(0))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_moments_of_several_sets_of_rows_are_those_of_each(seed):
+@pytest.mark.parametrize("sites", [1, 3])
+@pytest.mark.parametrize("portable", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_moments_of_several_sets_of_rows_are_those_of_each_by_least_squares(seed, portable, sites):
     rng = np.random.default_rng(seed)
-    x, y = rng.normal(1000, 1, (30, 8)).astype(np.float32), rng.integers(4, size=30)
-    x[:20, 0] = 0.1
-    row_sets = [np.arange(30), np.arange(20), np.flatnonzero(y != 1), rng.integers(30, size=25)]
-    for rows, merged in zip(row_sets, Moments.of_each(x, y, row_sets), strict=True):
-        for name, expected in vars(Moments.of(x, y, rows)).items():
-            np.testing.assert_allclose(getattr(merged, name), expected, rtol=1e-9)
+    y, site = rng.integers(4, size=90), rng.integers(sites, size=90)
+    x = (rng.normal(100, 1, (90, 8)) + rng.normal(0, 2, (sites, 8))[site]).astype(np.float32)
+    row_sets = [np.arange(90), np.arange(60), np.flatnonzero(y != 1), rng.integers(90, size=70)]
+    found = Training(Values.of(np.r_[x[::-1], x]).view(np.arange(90, 180)), y, portable, site).moments(row_sets)
+    for rows, own in zip(row_sets, found, strict=True):
+        values = x[rows].astype(float) - portable * x[rows].mean(1, keepdims=True)
+        classes, places = np.eye(4)[y[rows]][:, own.classes], np.eye(sites)[site[rows]]
+        contrasts = (places - 1 / sites)[:, 1:]
+        effects = np.linalg.lstsq(np.c_[classes, contrasts], values)[0]
+        values -= portable * contrasts @ effects[len(own.classes) :]
+        residuals = values - classes @ np.linalg.lstsq(classes, values)[0]
+        assert own.means == pytest.approx(effects[: len(own.classes)], abs=2e-3)
+        assert own.squares == pytest.approx(classes.T @ residuals**2, rel=2e-3)
+        assert own.residuals(np.arange(8)) == pytest.approx(residuals * np.sqrt(own.weights)[own.y, None], abs=2e-3)

@@ -4,12 +4,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fewgenes import PanelClassifier
-from fewgenes.learning.moments import as_matrix
-from fewgenes.learning.panel_classifier import select_forward
+from fewgenes.learning.moments import Training, as_matrix
+from fewgenes.learning.panel_search import select_forward
 from fewgenes.model.portable_rule import PortableRule, precision
+from fewgenes.values import Values
 from support import tumours
 
 seeds = st.integers(0, 2**31)
+
+
+def grown_on(x, y, rows, size):
+    return select_forward(next(Training(Values.of(as_matrix(x)), y, portable=True).moments([rows])), size)
 
 
 def portable(x, y, size="auto"):
@@ -25,15 +30,15 @@ def test_precision_is_the_inverse_under_a_huge_variance_of_loading(seed):
 @given(seeds, st.integers(2, 4))
 def test_the_stepwise_scores_are_those_of_the_full_discriminant(seed, classes):
     x, y = tumours(30, classes=classes, seed=seed)
-    grown = select_forward(as_matrix(x), y, np.arange(30), 6, portable=True)
-    stepwise = grown.scores_by_size(x[:, grown.pool[grown.chosen]])
     for size in range(2, 7):
+        smaller, grown = (grown_on(x, y, np.arange(30), it) for it in (size - 1, size))
+        stepwise = smaller.scores_by_next(x[:, smaller.pool])[grown.chosen[-1]]
         genes, rule = grown.rule(size)
         inverse = np.linalg.inv(rule.patient + rule.platform + 1e7)
         oracle = np.array(
             [-(((x[:, genes] - mean) @ inverse) * (x[:, genes] - mean)).sum(1) / 2 for mean in rule.means]
         ).T
-        for scores in (stepwise[size - 1], x[:, genes] @ rule.weights.T + rule.intercepts):
+        for scores in (stepwise, x[:, genes] @ rule.weights.T + rule.intercepts):
             assert np.diff(scores) == pytest.approx(np.diff(oracle), abs=2e-3)
 
 
@@ -48,11 +53,11 @@ def test_neither_loading_nor_other_genes_change_anything(seed, classes, size):
 
 def test_the_chance_of_a_right_call_elsewhere_is_that_of_simulated_labs():
     (x, y), rng = tumours(60, effect=1.5), np.random.default_rng(0)
-    grown = select_forward(as_matrix(x), y, np.arange(50), 5, portable=True)
+    grown = grown_on(x, y, np.arange(50), 5)
     genes, rule = grown.rule(5)
     labs = x[50:, genes] + rng.multivariate_normal(np.zeros(5), rule.platform, (20_000, 1))
     right = (labs @ rule.weights.T + rule.intercepts).argmax(2) == y[50:]
-    assert grown.chances_elsewhere(x[50:, genes], y[50:])[-1] == pytest.approx(right.mean(0), abs=0.015)
+    assert grown.chances(x[50:, genes], y[50:])[-1] == pytest.approx(right.mean(0), abs=0.015)
 
 
 def test_one_gene_falls_back_to_a_plain_panel_and_says_so():

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -79,7 +78,7 @@ def test_an_absent_panel_gene_is_refused_with_its_stand_in(tmp_path):
 def test_samples_on_another_scale_are_aligned_and_warned_of(change, tmp_path):
     training, new = cohorts()
     model = stored("plain_panel", training, tmp_path)
-    found = model.predict(replace(new, values=change(new.values)))
+    found = model.predict(new.with_values(change(new.values)))
     assert found.findings()[0].code == "scale_shifted"
     assert (found.calls == new.labels).mean() >= 0.9
     assert not model.predict(new).found

@@ -1,7 +1,5 @@
 """Several cohorts, from one config."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -26,7 +24,7 @@ def test_counts_logs_and_intensities_under_three_kinds_of_id_train_one_panel(tmp
     keys = {}
     for start, (name, (ids, form)) in zip(range(0, 120, 30), forms.items(), strict=True):
         part = whole.take(np.arange(start, start + 30)).with_samples(id=[f"s{i}" for i in range(30)])
-        part = replace(part, values=form(part.values)).with_genes(id=ids.tolist())
+        part = part.with_values(form(part.values)).with_genes(id=ids.tolist())
         keys[name] = write_cohort(tmp_path, part.take_genes(np.arange(2 * (name == "other"), 290)), name)
     validation = {"other": keys.pop("other")}
     write_config(tmp_path, {"datasets": {"d": {"cohorts": keys, "validation": validation}}, **QUICK})

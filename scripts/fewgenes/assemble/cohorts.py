@@ -59,4 +59,4 @@ def merge(parts: Mapping[str, Cohort], found: Findings) -> Cohort:
             "If they are different people, rename them.",
         )
     values = np.concatenate([part.values for part in cohorts])
-    return Cohort(values, scales.pop() if len(scales) == 1 else "log", samples, cohorts[0].gene_table)
+    return cohorts[0].with_values(values, scale=scales.pop() if len(scales) == 1 else "log", sample_table=samples)

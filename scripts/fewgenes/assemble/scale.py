@@ -1,7 +1,5 @@
 """Whether values are logs, linear intensities, read counts or qPCR cycles, judged from the values alone."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from fewgenes.checks.values import LARGEST_LOG, LARGEST_VALUE, spread_genes
@@ -171,4 +169,4 @@ def settle_scale(cohort: Cohort, wanted: Scale | None, found: Findings) -> tuple
             "non_detects",
             f"Took {counted(count, 'value')} as not detected, and so as low: blanks, words and 40 or more.",
         )
-    return replace(cohort, values=values, scale=scale), evidence
+    return cohort.with_values(values, scale=scale), evidence

@@ -1,7 +1,6 @@
 """Samples that are copies or replicates of each other, which flatter any accuracy unless kept together."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -133,7 +132,7 @@ def seen_before(new: Cohort, training: Cohort) -> np.ndarray:
     scales = [np.where(it.sample_table["scale"] != "", it.sample_table["scale"], it.scale) for it in parts]
     samples = Table({key: np.concatenate([it.sample_table[key] for it in parts]) for key in ("id", "label", "batch")})
     samples = samples.having(scale=np.concatenate(scales), batch=np.repeat(["new", "training"], list(map(len, scales))))
-    both = replace(parts[1], values=np.concatenate([it.values for it in parts]), sample_table=samples)
+    both = parts[1].with_values(np.concatenate([it.values for it in parts]), sample_table=samples)
     for rows in [*exact_duplicates(both.values), *near_duplicates(both)]:
         seen[[row for row in rows if row < len(seen) <= max(rows)]] = True
     return seen

@@ -1,7 +1,5 @@
 """Values that cannot be used as they are."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from fewgenes.cohort import Cohort
@@ -31,7 +29,7 @@ def finite(cohort: Cohort, found: Findings) -> Cohort:
             f"{listing(cohort.genes[infinite.any(axis=0)])}. If they are logs of 0, give the values before "
             "the log.",
         )
-        cohort = replace(cohort, values=np.where(infinite, np.float32("nan"), values))
+        cohort = cohort.with_values(np.where(infinite, np.float32("nan"), values))
     if np.isnan(np.fmax.reduce(cohort.values, axis=None)):
         raise InputError("Every expression value is missing.")
     return cohort

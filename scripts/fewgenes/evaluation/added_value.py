@@ -17,10 +17,10 @@ from fewgenes.findings import Findings
 from fewgenes.learning.calibration import inverse_temperature
 from fewgenes.learning.candidates import allowed
 from fewgenes.learning.clinical import ClinicalModel, covariate_slopes, covariates_of, design_matrix
+from fewgenes.learning.discriminant import Discriminant
 from fewgenes.learning.folds import inner_splits
-from fewgenes.learning.moments import as_matrix
-from fewgenes.learning.panel_classifier import select_forward
-from fewgenes.learning.portable import without_loading
+from fewgenes.learning.moments import Training, as_matrix, without_loading
+from fewgenes.learning.panel_search import select_forward
 from fewgenes.learning.preprocessing import Logs
 from fewgenes.learning.thresholds import fit_decision
 from fewgenes.log import progress
@@ -29,6 +29,7 @@ from fewgenes.model.predictor import Predictions, probability_columns
 from fewgenes.model.rules import softmax
 from fewgenes.seeds import derive_seed
 from fewgenes.strata import codes
+from fewgenes.values import Values
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Scores:
 
 def fit_and_score(panel: Procedure, cohort: Cohort, held_out: np.ndarray, seed: int) -> dict[str, Scores]:
     """Both models, fitted to the samples that are not `held_out`, and scored on those that are."""
-    prepared, design = panel.prepare(cohort.take(~held_out), seed), design_matrix(covariates_of(cohort), ~held_out)
+    prepared, design = panel.prepare(cohort.view(~held_out), seed), design_matrix(covariates_of(cohort), ~held_out)
     z, own, is_portable = allowed(prepared.cohort), design[~held_out], isinstance(prepared, Logs)
     x, y, classes = without_loading(z.values) if is_portable else as_matrix(z.values), z.y, len(z.classes)
 
@@ -51,16 +52,20 @@ def fit_and_score(panel: Procedure, cohort: Cohort, held_out: np.ndarray, seed: 
 
     left, slopes = residuals(np.arange(len(y)))
     size = len(panel.method_for(prepared).fit(z.with_values(left), panel.method_seed(seed), 1).genes)
-    options = is_portable, codes(z.batches), z.included
+
+    def select(values: np.ndarray, rows: np.ndarray) -> Discriminant:
+        training = Training(Values.of(values), y, is_portable, codes(z.batches), codes(z.groups))
+        return select_forward(next(training.moments([rows])), size, z.included)
+
     inner_clinical, inner_genes = np.full((2, len(y), classes), -np.inf)
     for train, held in inner_splits(y, z.groups, 5, derive_seed(seed, "clinical")):
         inner_clinical[held] = ClinicalModel.of(own[train], y[train], z.batches[train]).scores(own[held], classes)
         inner_left = residuals(train)[0]
-        genes, rule = (inner := select_forward(inner_left, y, train, size, *options)).rule(size)
+        genes, rule = (inner := select(inner_left, train)).rule(size)
         inner_genes[held[:, None], inner.classes] = rule.scores(inner_left[held[:, None], genes])
     weight = inverse_temperature(inner_genes, y, z.batches, given=inner_clinical)
 
-    genes, rule = select_forward(left, y, np.arange(len(y)), size, *options).rule(size)
+    genes, rule = select(left, np.arange(len(y))).rule(size)
     clinical = ClinicalModel.of(own, y, z.batches).scores(design[held_out], classes)
     added = rule.scores(prepared.apply(cohort.take(held_out), z.genes[genes]) - design[held_out] @ slopes[:, genes])
     return {

@@ -24,7 +24,7 @@ class Fold:
 
     def fit(self, procedure: Procedure, cohort: Cohort, seed: int) -> Iterator[Predictor]:
         """Its predictor, and after it those of each size."""
-        return procedure.fit_each_size(cohort.take(~self.held_out), derive_seed(seed, self.repeat, self.fold))
+        return procedure.fit_each_size(cohort.view(~self.held_out), derive_seed(seed, self.repeat, self.fold))
 
 
 def each_fold(folds: pd.DataFrame) -> Iterator[Fold]:
@@ -54,7 +54,7 @@ def held_out_calls(model: Predictor, test: Cohort, classes: np.ndarray) -> pd.Da
 def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int, by_size: bool = False) -> Evaluation:
     tables: tuple[list[pd.DataFrame], ...] = [], [], []
     for fold in progress(folds, f"{procedure.method.row_name}, folds"):
-        predictors, test = fold.fit(procedure, cohort, seed), cohort.take(fold.held_out)
+        predictors, test = fold.fit(procedure, cohort, seed), cohort.view(fold.held_out)
         model = next(predictors)
         sizes = [
             (len(smaller.genes), sample, int(right))

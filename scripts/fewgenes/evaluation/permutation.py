@@ -1,14 +1,15 @@
 """The permutation test: the whole procedure, cross-validated once on each of many shuffles of the labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import balanced_accuracy
-from fewgenes.evaluation.nested import each_fold
-from fewgenes.evaluation.plan import draw_folds
+from fewgenes.evaluation.nested import Fold
+from fewgenes.evaluation.plan import fold_numbers
 from fewgenes.log import progress
 from fewgenes.methods.procedure import Procedure
 from fewgenes.seeds import derive_seed
@@ -35,9 +36,10 @@ def shuffle_labels(cohort: Cohort, seed: int) -> Cohort:
 
 def cross_validate_once(procedure: Procedure, cohort: Cohort, n_folds: int, seed: int) -> float:
     """The balanced accuracy of one round of cross-validation."""
-    calls = np.empty_like(cohort.labels)
-    for fold in each_fold(draw_folds(cohort, n_folds, 1, seed)):
-        calls[fold.held_out] = next(fold.fit(procedure, cohort, seed)).predict(cohort.take(fold.held_out)).calls
+    calls, procedure = np.empty_like(cohort.labels), replace(procedure, calls_only=True)
+    numbers = fold_numbers(cohort, n_folds, 1, seed)
+    for fold in (Fold(1, number, numbers == number) for number in np.unique(numbers)):
+        calls[fold.held_out] = next(fold.fit(procedure, cohort, seed)).predict(cohort.view(fold.held_out)).calls
     return balanced_accuracy(cohort.labels, calls, cohort.batches)
 
 

@@ -34,11 +34,16 @@ def largest_subset(setting: int | str, cohort: Cohort) -> int:
     return int(setting) if setting != "auto" else 3 if len(cohort.classes) <= FEW_CLASSES else 2
 
 
+def fold_numbers(cohort: Cohort, n_folds: int, repeat: int, seed: int) -> np.ndarray:
+    """Each sample's fold, from 1, stratified by class and batch."""
+    rng = np.random.default_rng(derive_seed(seed, "folds", repeat))
+    return 1 + assign_folds(cohort.y * len(cohort.y) + codes(cohort.batches), cohort.groups, n_folds, rng)
+
+
 def draw_folds(cohort: Cohort, n_folds: int, repeats: int, seed: int) -> pd.DataFrame:
     """`repeat`, `fold` and `sample`, with each repeat's samples in the cohort's order. Numbers start at 1."""
-    tables = []
-    for repeat in range(1, repeats + 1):
-        rng = np.random.default_rng(derive_seed(seed, "folds", repeat))
-        folds = 1 + assign_folds(cohort.y * len(cohort.y) + codes(cohort.batches), cohort.groups, n_folds, rng)
-        tables.append(pd.DataFrame({"repeat": repeat, "fold": folds, "sample": cohort.samples}))
+    tables = (
+        pd.DataFrame({"repeat": repeat, "fold": fold_numbers(cohort, n_folds, repeat, seed), "sample": cohort.samples})
+        for repeat in range(1, repeats + 1)
+    )
     return pd.concat(tables, ignore_index=True)

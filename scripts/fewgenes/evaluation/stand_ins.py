@@ -6,9 +6,11 @@ from scipy.special import betaincinv
 
 from fewgenes.learning.discriminant import Discriminant
 from fewgenes.learning.folds import Split, inner_splits
-from fewgenes.learning.moments import Moments, as_matrix
-from fewgenes.learning.panel_classifier import NEGLIGIBLE_LOSS, accuracy_and_error
-from fewgenes.learning.portable import PortableDiscriminant, without_loading
+from fewgenes.learning.moments import Moments, Training, as_matrix, without_loading
+from fewgenes.learning.panel_search import NEGLIGIBLE_LOSS, accuracy_and_error
+from fewgenes.learning.portable import PortableDiscriminant
+from fewgenes.strata import codes
+from fewgenes.values import Values
 
 CANDIDATES = 30
 """How many genes are tried in the place of each panel gene."""
@@ -24,28 +26,21 @@ def _significant(r_squared: np.ndarray, predictors: int, patients: int) -> np.nd
     return r_squared > betaincinv(predictors / 2, residual_dof / 2, 1 - FALSE_ALARMS / r_squared.size)
 
 
-def _without_first(
-    kind: type[Discriminant], x: np.ndarray, moments: Moments, pool: np.ndarray, size: int
-) -> Discriminant:
+def _without_first(moments: Moments, pool: np.ndarray, size: int) -> Discriminant:
     """The discriminant of the first `size` genes of `pool` but for the very first."""
-    discriminant = kind(x, moments, pool)
+    discriminant = (PortableDiscriminant if moments.training.portable else Discriminant)(moments, pool, size)
     for place in range(1, size):
         discriminant.add(place)
     return discriminant
 
 
 def _correct(
-    kind: type[Discriminant],
-    x: np.ndarray,
-    y: np.ndarray,
-    folds: list[tuple[Split, Moments]],
-    pool: np.ndarray,
-    size: int,
+    x: np.ndarray, y: np.ndarray, folds: list[tuple[Split, Moments]], pool: np.ndarray, size: int
 ) -> np.ndarray:
     """Whether each sample is called rightly when held out, with each gene of `pool` in the first's place."""
     correct = np.zeros((len(pool), len(y)), dtype=bool)
     for (_, held), moments in folds:
-        scores = _without_first(kind, x, moments, pool, size).scores_by_next(x[held])
+        scores = _without_first(moments, pool, size).scores_by_next(x[held[:, None], pool])
         correct[:, held] = moments.classes[scores.argmax(2)] == y[held]
     return correct
 
@@ -70,10 +65,10 @@ def stand_ins(
     splits = inner_splits(y, groups, 5, seed)
     if not len(panel) or not splits:
         return table
-    kind = PortableDiscriminant if portable else Discriminant
     x, patients = without_loading(x) if portable else as_matrix(x), len(y) if groups is None else len(np.unique(groups))
-    whole = Moments.of(x, y, np.arange(len(y)))
-    folds = [(split, Moments.of(x, y, split[0])) for split in splits]
+    training = Training(Values.of(x), y, portable, groups=None if groups is None else codes(groups))
+    whole, *inner = training.moments([np.arange(len(y)), *(train for train, _ in splits)])
+    folds = list(zip(splits, inner, strict=True))
     spreads, centred = x.std(0, ddof=1).clip(1e-12), whole.means - x.mean(0)
     correlations = ((x[:, panel] - x[:, panel].mean(0)).T @ x / np.outer(spreads[panel], spreads) / (len(y) - 1)).clip(
         -1, 1
@@ -91,8 +86,8 @@ def stand_ins(
         others = np.flatnonzero(allowed)
         others = others[np.argsort(-like[others], kind="stable")[:CANDIDATES]]
         pool = np.r_[gene, panel[panel != gene], others]
-        rest = _without_first(kind, x, whole, pool, len(panel))
-        errors, correct = rest.errors(), _correct(kind, x, y, folds, pool, len(panel))
+        rest = _without_first(whole, pool, len(panel))
+        errors, correct = rest.errors(), _correct(x, y, folds, pool, len(panel))
         tolerance = max(accuracy_and_error(correct[:1], y, groups)[1], NEGLIGIBLE_LOSS)
         accuracy = accuracy_and_error(correct, y, groups)[0]
         losses = accuracy[0] - accuracy

@@ -1,85 +1,51 @@
 """The loops of forward selection. Genes run along the last axis, so that the inner loops vectorise."""
 
-import numpy as np
-from scipy.special import ndtr
+import math
 
-from fewgenes.kernels.jit import kernel
+import numpy as np
+
+from fewgenes.kernels.jit import kernel, step
 
 STEPS = 64
 """ODDS has this many entries for each unit of Mahalanobis distance D, up to a distance of as many units."""
-_HALVES = np.arange(STEPS**2 + 2) / STEPS / 2
-ODDS = ndtr(-_HALVES) / ndtr(_HALVES)
+_ERRORS = np.array([math.erfc(place / STEPS / 8**0.5) / 2 for place in range(STEPS**2 + 2)])
+ODDS = _ERRORS / (1 - _ERRORS)
 """The odds that Fisher's rule confuses two Gaussian classes: Phi(-D/2) / Phi(D/2)."""
-
-
-@kernel
-def class_moments(x: np.ndarray, rows: np.ndarray, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Each class's means, and its sums of squares about them. `y` holds the classes of `rows`."""
-    moments = np.zeros((2, len(counts), x.shape[1]))
-    for i in range(len(rows)):
-        values, sums = x[rows[i]], moments[0, y[i]]
-        for j in range(len(values)):
-            sums[j] += values[j]
-    for k in range(len(counts)):
-        for j in range(x.shape[1]):
-            moments[0, k, j] /= counts[k]
-    for i in range(len(rows)):
-        values, means, squares = x[rows[i]], moments[0, y[i]], moments[1, y[i]]
-        for j in range(len(values)):
-            squares[j] += (values[j] - means[j]) ** 2
-    return moments
-
-
-@kernel
-def merged_moments(
-    moments: np.ndarray, sizes: np.ndarray, parts: np.ndarray, y: np.ndarray, counts: np.ndarray
-) -> np.ndarray:
-    """`class_moments` of the union of some `parts`, from the `moments` and `sizes` of all. `y` holds their classes."""
-    merged = np.zeros((2, len(counts), moments.shape[2]))
-    for i in range(len(parts)):
-        own, sums, size = moments[0, parts[i]], merged[0, y[i]], sizes[parts[i]]
-        for j in range(len(own)):
-            sums[j] += size * own[j]
-    for k in range(len(counts)):
-        for j in range(merged.shape[2]):
-            merged[0, k, j] /= counts[k]
-    for i in range(len(parts)):
-        own, within, size = moments[0, parts[i]], moments[1, parts[i]], sizes[parts[i]]
-        means, squares = merged[0, y[i]], merged[1, y[i]]
-        for j in range(len(own)):
-            squares[j] += within[j] + size * (own[j] - means[j]) ** 2
-    return merged
-
-
-@kernel
-def separation(mean_a: float, mean_b: float, variance_a: float, variance_b: float) -> float:
-    """The squared distance between two classes on one gene, in units of their mean variance."""
-    return 2 * (mean_a - mean_b) ** 2 / (variance_a + variance_b)
-
-
-@kernel
-def separations(a: int, means: np.ndarray, variances: np.ndarray) -> np.ndarray:
-    """Each gene's `separation` of class `a` from each later class."""
-    gains = np.zeros((len(means) - a - 1, means.shape[1]), np.float32)
-    for b in range(a + 1, len(means)):
-        row = gains[b - a - 1]
-        for j in range(len(row)):
-            row[j] = separation(means[a, j], means[b, j], variances[a, j], variances[b, j])
-    return gains
 
 
 @kernel
 def add_distances(
     gene: int, distances: np.ndarray, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray
 ) -> None:
-    """Add one gene's `separation` of each pair of classes to their squared distance, in place.
+    """Add one gene to the squared distance of each pair of classes, in place.
 
     A gene's variance within a class is its entry in `variances` times the class's in `ratios`.
     """
+    own_means, own_ratios = means[:, gene].copy(), ratios[:, gene].copy()
     for a in range(len(means)):
-        for b in range(a + 1, len(means)):
-            gain = separation(means[a, gene], means[b, gene], ratios[a, gene], ratios[b, gene])
-            distances[a, b] += gain / variances[gene]
+        for b in range(len(means)):
+            spread = (own_ratios[a] + own_ratios[b]) * variances[gene]
+            distances[a, b] += 2 * (own_means[a] - own_means[b]) ** 2 / spread
+
+
+@step
+def _odds(distance: float) -> float:
+    place = STEPS * distance if distance < STEPS else STEPS**2
+    below = np.uint32(place)
+    return ODDS[below] + (place - below) * (ODDS[below + np.uint32(1)] - ODDS[below])
+
+
+@step
+def _odds_by_gene(
+    a: int, b: int, so_far: float, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray, odds: np.ndarray
+) -> None:
+    """The odds of confusing two classes, once each gene has added to their squared distance `so_far`."""
+    for j in range(len(odds)):
+        odds[j] = np.sqrt(
+            so_far + 2 * (means[a, j] - means[b, j]) ** 2 / ((ratios[a, j] + ratios[b, j]) * variances[j])
+        )
+    for j in range(len(odds)):
+        odds[j] = _odds(odds[j])
 
 
 @kernel
@@ -90,28 +56,69 @@ def expected_errors(distances: np.ndarray, means: np.ndarray, variances: np.ndar
     distance at all it is chance, 1 - 1/K.
     """
     classes, genes = means.shape
-    sums, places, errors = np.zeros((classes, genes)), np.zeros(genes), np.zeros(genes)
+    sums, odds, errors = np.zeros((classes, genes)), np.empty(genes), np.zeros(genes)
     for a in range(classes):
         for b in range(a + 1, classes):
-            so_far = distances[a, b]
+            _odds_by_gene(a, b, distances[a, b], means, variances, ratios, odds)
             for j in range(genes):
-                gain = separation(means[a, j], means[b, j], ratios[a, j], ratios[b, j])
-                places[j] = STEPS * np.sqrt(so_far + gain / variances[j])
+                sums[a, j] += odds[j]
             for j in range(genes):
-                place = places[j] if places[j] < STEPS**2 else STEPS**2
-                below = np.uint32(place)
-                odds = ODDS[below] + (place - below) * (ODDS[below + np.uint32(1)] - ODDS[below])
-                sums[a, j] += odds
-                sums[b, j] += odds
+                sums[b, j] += odds[j]
         for j in range(genes):
-            errors[j] += sums[a, j] / (1 + sums[a, j]) / classes
+            errors[j] += sums[a, j] / ((1 + sums[a, j]) * classes)
     return errors
+
+
+@kernel
+def rough_errors(
+    distances: np.ndarray, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray, rivals: np.ndarray
+) -> np.ndarray:
+    """`expected_errors`, if a gene cut all of a class's odds as it cuts those against its row of `rivals`."""
+    classes, genes = means.shape
+    odds, errors = np.empty(genes), np.zeros(genes)
+    for a in range(classes):
+        sums, whole, seen = np.zeros(genes), 0.0, 0.0
+        for b in range(classes):
+            whole += _odds(np.sqrt(distances[a, b])) if b != a else 0.0
+        for b in rivals[a]:
+            seen += _odds(np.sqrt(distances[a, b]))
+            _odds_by_gene(a, b, distances[a, b], means, variances, ratios, odds)
+            for j in range(genes):
+                sums[j] += odds[j]
+        for j in range(genes):
+            errors[j] += sums[j] / ((seen / whole + sums[j]) * classes)
+    return errors
+
+
+@kernel
+def _products_with(gene: int, residuals: np.ndarray) -> np.ndarray:
+    """residuals[:, gene] @ residuals. Four rows at a time spare loads and stores."""
+    products, whole = np.zeros(residuals.shape[1], np.float32), len(residuals) // 4 * 4
+    for i in range(0, whole, 4):
+        a, b, c, d = residuals[i], residuals[i + 1], residuals[i + 2], residuals[i + 3]
+        own_a, own_b, own_c, own_d = a[gene], b[gene], c[gene], d[gene]
+        for j in range(len(products)):
+            products[j] += (own_a * a[j] + own_b * b[j]) + (own_c * c[j] + own_d * d[j])
+    for i in range(whole, len(residuals)):
+        row, own = residuals[i], residuals[i, gene]
+        for j in range(len(products)):
+            products[j] += own * row[j]
+    return products
+
+
+@step
+def _subtract_multiples(gene: int, rows: np.ndarray, slopes: np.ndarray) -> None:
+    for row in range(len(rows)):
+        own = rows[row, gene]
+        for j in range(len(slopes)):
+            rows[row, j] -= own * slopes[j]
 
 
 @kernel
 def regress_out(
     gene: int,
     residuals: np.ndarray,
+    squares: np.ndarray,
     means: np.ndarray,
     variances: np.ndarray,
     free: np.ndarray,
@@ -119,30 +126,87 @@ def regress_out(
     keep: float,
     tight: float,
 ) -> np.ndarray:
-    """Regress `gene` out of the `free` genes' residuals, means and variances, in place. Returns the slopes.
+    """Regress `gene` out of the `free` genes, in place. `squares` are those of the residuals. Returns the slopes.
 
     A correlation is multiplied by `keep` unless it exceeds `tight`.
     """
-    genes = len(free)
-    products, squares = np.zeros(genes, np.float32), np.zeros(genes, np.float32)
-    for i in range(len(residuals)):
-        row, own = residuals[i], residuals[i, gene]
-        for j in range(genes):
-            products[j] += own * row[j]
-            squares[j] += row[j] * row[j]
-    slopes = np.zeros(genes, np.float32)
-    for j in range(genes):
+    products, slopes, own = _products_with(gene, residuals), np.zeros(len(free), np.float32), squares[gene]
+    for j in range(len(free)):
         if free[j]:
-            r = products[j] / np.sqrt((squares[j] + ridge) * (squares[gene] + ridge))
+            r = products[j] / np.sqrt((squares[j] + ridge) * (own + ridge))
             r = 0.999 * r if abs(r) > tight else keep * r  # Rounding must not leave a variance of zero.
             slopes[j] = r * np.sqrt(variances[j] / variances[gene])
             variances[j] *= 1 - r * r
-    for i in range(len(residuals)):
-        row, own = residuals[i], residuals[i, gene]
-        for j in range(genes):
-            row[j] -= own * slopes[j]
-    for k in range(len(means)):
-        mean = means[k, gene]
-        for j in range(genes):
-            means[k, j] -= mean * slopes[j]
+            squares[j] = max(squares[j] - slopes[j] * (2 * products[j] - slopes[j] * own), 0.0)
+    _subtract_multiples(gene, residuals, slopes)
+    _subtract_multiples(gene, means, slopes)
     return slopes
+
+
+@kernel
+def condition_on(
+    chosen: np.ndarray,
+    residuals: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+    free: np.ndarray,
+    slopes: np.ndarray,
+    with_first: np.ndarray,
+    stretch: np.ndarray,
+    keep: float,
+) -> None:
+    """A portable panel's step, in place: the first gene is subtracted from the rest, and a later one regressed out.
+
+    The last of `chosen` is the new gene, and its row of `slopes` is filled in. The covariance of two genes is `keep`
+    times that of their residuals, plus the product of their `stretch`.
+    """
+    before, gene = len(chosen) - 1, chosen[-1]
+    products, own = _products_with(gene, residuals), slopes[before]
+    for j in range(len(own)):
+        own[j] = keep * products[j] + stretch[gene] * stretch[j]
+    if before == 0:
+        half = (variances[gene] + stretch[gene] ** 2) / 2
+        for j in range(len(own)):
+            with_first[j] = own[j] - half
+            variances[j] += stretch[j] ** 2 - 2 * with_first[j]  # Alone, a gene's stretch was no more than loading.
+            own[j] = free[j]
+        variances[gene] = np.inf
+    else:
+        for earlier in range(1, before):
+            explained = slopes[earlier, gene] * variances[chosen[earlier]]
+            for j in range(len(own)):
+                own[j] -= explained * slopes[earlier, j]
+        shared, share = with_first[gene], 1 / variances[gene]
+        for j in range(len(own)):
+            covariance = own[j] - with_first[j] - shared if free[j] else 0.0
+            own[j] = covariance * share
+            variances[j] -= own[j] * covariance
+    _subtract_multiples(gene, means, own)
+
+
+@kernel
+def chances_by_size(
+    left: np.ndarray, y: np.ndarray, means: np.ndarray, pulls: np.ndarray, spill: np.ndarray
+) -> np.ndarray:
+    """Sizes x samples: the chance that a sample's own class `y` beats its closest rival, under normal noise.
+
+    Each gene adds (left - means / 2) pulls to the classes' scores. To the variance of the gap between two classes, it
+    adds twice the product of their gaps in `pulls` and in `spill`. All but `y` have a row a gene.
+    """
+    classes = means.shape[1]
+    scores, variances, chances = np.zeros((len(y), classes)), np.zeros((classes, classes)), np.empty(left.shape)
+    precisions = np.empty((classes, classes))
+    for gene in range(len(left)):
+        for a in range(classes):
+            for b in range(classes):
+                variances[a, b] += 2 * (pulls[gene, a] - pulls[gene, b]) * (spill[gene, a] - spill[gene, b])
+                precisions[a, b] = 1 / np.sqrt(max(variances[a, b], 0.0) + 1e-12)
+        for i in range(len(y)):
+            for k in range(classes):
+                scores[i, k] += (left[gene, i] - means[gene, k] / 2) * pulls[gene, k]
+            least = np.inf
+            for k in range(classes):
+                if k != y[i]:
+                    least = min(least, (scores[i, y[i]] - scores[i, k]) * precisions[y[i], k])
+            chances[gene, i] = math.erfc(-least / np.sqrt(2)) / 2
+    return chances

@@ -73,6 +73,6 @@ def lean_kernel(function: Callable[..., Any]) -> Any:
 
 
 def step(function: Callable[..., Any]) -> Any:
-    """A part of a lean kernel: it is inlined there, and Python never calls it."""
+    """A part of a kernel that makes no arrays: it is inlined there, and Python never calls it."""
     options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", **options)(function)

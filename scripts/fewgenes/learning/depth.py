@@ -1,14 +1,15 @@
 """Keep sequencing depth, and the few genes that take many reads, from telling classes apart."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from fewgenes.cohort import Cohort
-from fewgenes.logarithms import MANY_GENES, known_logs, mean_of_known, sample_levels
+from fewgenes.cohort import Cohort, Scale
+from fewgenes.logarithms import MANY_GENES, known_logs, sample_levels
 from fewgenes.model.steps import SizeFactor
 from fewgenes.seeds import derive_seed
-from fewgenes.strata import codes
+from fewgenes.values import Values
 
 UNEVEN = np.log2(1.2)
 MIN_READS = 5
@@ -18,7 +19,7 @@ SIZE_GENES = 1000
 
 @dataclass(frozen=True)
 class Depth:
-    values: np.ndarray
+    values: Values
     """The cohort's, thinned where that is needed."""
     size_factor: SizeFactor | None
     """None for values that need none. Otherwise it brings counts to counts per million."""
@@ -27,24 +28,48 @@ class Depth:
     """What MIN_READS in a shallow library amount to after the size factor."""
 
 
-def _levels(cohort: Cohort) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Some well-expressed genes, their log2 levels, and each sample's against them."""
-    some = np.arange(0, len(cohort.genes), -(-len(cohort.genes) // (2 * SIZE_GENES)))
-    logs = known_logs(cohort.values.take(some, axis=1), cohort.scale)
-    merit = mean_of_known(logs, 0, -np.inf) - 100 * np.isnan(logs).mean(0)
-    best = np.sort(np.argsort(-merit, kind="stable")[: max(len(some) // 2, MANY_GENES)])
-    levels = mean_of_known(logs[:, best], 0)
-    return some[best], levels, sample_levels(logs[:, best], levels)
+class Levels(NamedTuple):
+    """Some well-expressed genes, and their mean log2 expression where they are detected."""
+
+    columns: np.ndarray
+    overall: np.ndarray
+    by_class: np.ndarray
+
+
+def _spacing(genes: int) -> int:
+    return -(-genes // (2 * SIZE_GENES))
+
+
+def _some_logs(values: np.ndarray, scale: Scale) -> np.ndarray:
+    """The logs of evenly spaced genes, with 0 for those not known, and beside them 1 for each that is."""
+    logs = known_logs(values[:, :: _spacing(values.shape[1])], scale)
+    return np.hstack([np.nan_to_num(logs), ~np.isnan(logs)])
+
+
+def _levels(cohort: Cohort) -> Levels:
+    members = cohort.y == np.arange(cohort.y.max() + 1)[:, None]
+    sums, counts = np.hsplit(cohort.data.by_row(_some_logs, cohort.scale).sums(members).astype(float), 2)
+    known = counts.sum(0)
+    overall = sums.sum(0) / known.clip(1)
+    merit = np.where(known > 0, overall + 100 * known / len(cohort.y), -np.inf)
+    best = np.sort(np.argsort(-merit, kind="stable")[: max(len(merit) // 2, MANY_GENES)])
+    return Levels(best * _spacing(len(cohort.genes)), overall[best], (sums / counts.clip(1))[:, best])
+
+
+def _depths(cohort: Cohort, levels: Levels) -> np.ndarray:
+    """Each sample's log2 level."""
+    logs = known_logs(cohort.data.columns(levels.columns), cohort.scale)
+    return sample_levels(logs, levels.overall.astype(logs.dtype)).astype(float)
 
 
 def size_factor_of_logs(cohort: Cohort) -> SizeFactor:
-    columns, levels, _ = _levels(cohort)
-    return SizeFactor(cohort.genes[columns], levels, of_logs=True)
+    levels = _levels(cohort)
+    return SizeFactor(cohort.genes[levels.columns], levels.overall, of_logs=True)
 
 
-def _shows_in_nearly_all_genes(cohort: Cohort, columns: np.ndarray, deep: np.ndarray, shallow: np.ndarray) -> bool:
-    logs = known_logs(cohort.values.take(columns, axis=1), cohort.scale)
-    return bool(np.mean(mean_of_known(logs[deep], 0) > mean_of_known(logs[shallow], 0)) > 0.9)
+def _a_class_is_higher_in_nearly_all_genes(levels: Levels) -> bool:
+    heights = levels.by_class.mean(1)
+    return bool(np.mean(levels.by_class[heights.argmax()] > levels.by_class[heights.argmin()]) > 0.9)
 
 
 def _thinned(counts: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
@@ -56,30 +81,37 @@ def _thinned(counts: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
     return counts
 
 
+def _zero_if_missing(counts: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(counts) if np.isnan(counts.max()) else counts
+
+
 def even_depth(training: Cohort, seed: int) -> Depth:
     """Counts always get a size factor. Other values do if they are many, and one class is higher in nearly all."""
-    values, scale, everything = training.values, training.scale, np.ones(len(training.genes), bool)
+    scale, untouched = training.scale, Depth(training.data, None, np.ones(len(training.genes), bool))
     if scale != "counts" and (len(training.genes) < MANY_GENES or scale == "ct"):
-        return Depth(values, None, everything)
-    columns, levels, depths = _levels(training)
-    y = codes(training.labels)
-    by_class = np.array([depths[y == k].mean() for k in range(y.max() + 1)])
+        return untouched
+    levels = _levels(training)
+    if scale != "counts" and not _a_class_is_higher_in_nearly_all_genes(levels):
+        return untouched
+    depths = _depths(training, levels)
+    by_class = np.bincount(training.y, depths) / np.bincount(training.y)
     is_uneven = np.ptp(by_class) > UNEVEN
-    if scale != "counts":
-        deep, shallow = y == by_class.argmax(), y == by_class.argmin()
-        if not (is_uneven and _shows_in_nearly_all_genes(training, columns, deep, shallow)):
-            return Depth(values, None, everything)
-        if not _could_be_reads(values, scale):
-            return Depth(values, SizeFactor(training.genes[columns], levels, scale == "log"), everything)
-    counts = np.exp2(values) - 1 if scale == "log" else values
+    if scale != "counts" and not is_uneven:
+        return untouched
+    if scale != "counts" and not _could_be_reads(training.values, scale):
+        size_factor = SizeFactor(training.genes[levels.columns], levels.overall, scale == "log")
+        return replace(untouched, size_factor=size_factor)
     if is_uneven:
-        counts = _thinned(counts, np.exp2(by_class.min() - by_class)[y], seed)
-        columns, levels, depths = _levels(replace(training, values=counts, scale="counts"))
-    means = np.exp2(-depths).astype(counts.dtype) @ np.nan_to_num(counts) / len(counts)
+        counts = np.exp2(training.values) - 1 if scale == "log" else training.values
+        thinned = _thinned(counts, np.exp2(by_class.min() - by_class)[training.y], seed)
+        training = training.with_values(thinned, scale="counts")
+        depths = _depths(training, levels := _levels(training))
+    means = training.data.by_row(_zero_if_missing).sums(np.exp2(-depths)[None])[0] / len(depths)
     least = MIN_READS / np.exp2(np.quantile(depths, 0.1))
     unit = 1e6 / max(means.sum(dtype=float), 1) if scale == "counts" else 1.0
-    size_factor = SizeFactor(training.genes[columns], levels + np.log2(unit), scale == "log")
-    return Depth(np.log2(counts + 1) if scale == "log" else counts, size_factor, means >= least, float(least * unit))
+    size_factor = SizeFactor(training.genes[levels.columns], levels.overall + np.log2(unit), scale == "log")
+    values = Values.of(np.log2(training.values + 1)) if scale == "log" else training.data
+    return Depth(values, size_factor, means >= least, float(least * unit))
 
 
 def _could_be_reads(values: np.ndarray, scale: str) -> bool:

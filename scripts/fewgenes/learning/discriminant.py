@@ -1,21 +1,24 @@
-"""A shrunk linear discriminant that grows a gene at a time, and forward selection with it."""
+"""A shrunk linear discriminant that grows a gene at a time."""
 
 import math
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from fewgenes.kernels.forward import add_distances, expected_errors, regress_out, separations
+from fewgenes.kernels.forward import add_distances, chances_by_size, expected_errors, regress_out, rough_errors
+from fewgenes.kernels.largest import nearest_rivals
 from fewgenes.learning.moments import Moments
+from fewgenes.learning.screens import MANY_CLASSES
 from fewgenes.model.portable_rule import PortableRule
 from fewgenes.model.rules import LinearRule
 
 CORRELATION_PRIOR = 100
-"""How many samples the prior of no correlation counts as."""
+"""How many patients the prior of no correlation counts as."""
 LOG_ODDS_AGAINST = 10
 """The prior log odds against a gene being tightly tied to a given other: about one gene in a genome is."""
-POOL = 300
-"""About how many genes the screen passes."""
+SHORTLIST, SHORTLIST_RIVALS = 16, 2
+"""With many classes, only so many genes are judged in full: the best against so many of each class's rivals."""
 
 
 def shrinkage(dof: int) -> tuple[float, float]:
@@ -24,33 +27,39 @@ def shrinkage(dof: int) -> tuple[float, float]:
     The prior on Fisher's z is a spike, N(0, 1 / CORRELATION_PRIOR), and a rare flat slab. The share is the
     spike's posterior mean, and the size is where the slab becomes the likelier.
     """
-    return dof / (dof + CORRELATION_PRIOR), math.tanh(
-        math.sqrt(2 * LOG_ODDS_AGAINST * (1 / dof + 1 / CORRELATION_PRIOR))
-    )
+    tight = math.tanh(math.sqrt(2 * LOG_ODDS_AGAINST * (1 / dof + 1 / CORRELATION_PRIOR)))
+    return dof / (dof + CORRELATION_PRIOR), tight
 
 
 class Discriminant:
-    """Linear discriminant analysis with equal priors, over the genes added so far from the columns `pool`.
+    """Linear discriminant analysis with equal priors, over up to `capacity` genes from the columns `pool`.
 
     Adding a gene regresses it out of the rest of the pool, by shrunk partial correlations. What is left of
     each gene is taken as independent of the panel, so its worth is read from its own means and variance.
     """
 
-    def __init__(self, x: np.ndarray, moments: Moments, pool: np.ndarray) -> None:
-        self.pool = pool
-        self.classes = moments.classes
-        self.chosen: list[int] = []
-        """Places in the pool."""
-        self._residuals = moments.residuals(x, pool)
+    def __init__(self, moments: Moments, pool: np.ndarray, capacity: int) -> None:
+        self.pool, self.classes, self.size = pool, moments.classes, 0
+        self._places = np.zeros(min(capacity, len(pool)), np.intp)
+        self._slopes = np.zeros((len(self._places), len(pool)))
+        self._residuals = moments.residuals(pool)
         self._free = np.ones(len(pool), dtype=bool)
-        self._ridge = moments.ridge
-        self._moments = moments = moments.take(pool)
-        self._centre = moments.means.mean(0)
-        self._means = moments.means - self._centre
-        self._variances = moments.variances.copy()
-        self._ratios = moments.class_variances / moments.variances
+        self._ridge, self._dof = moments.ridge, moments.dof
+        self._first_means = moments.means.take(pool, axis=1).astype(float)
+        self._first_variances = moments.variances[pool].astype(float)
+        self._centre = self._first_means.sum(0) / len(self.classes)
+        self._means, self._variances = self._first_means - self._centre, self._first_variances.copy()
+        self._ratios = np.ascontiguousarray(moments.class_variances(pool)) / self._variances
         self._distances = np.zeros((len(self.classes), len(self.classes)))
-        self._slopes: list[np.ndarray] = []
+
+    @property
+    def chosen(self) -> np.ndarray:
+        """Places in the pool."""
+        return self._places[: self.size]
+
+    @cached_property
+    def _squares(self) -> np.ndarray:
+        return self._first_variances - self._ridge
 
     def error(self) -> float:
         """The expected balanced error of the panel as it stands, that is, with a useless gene added."""
@@ -60,48 +69,66 @@ class Discriminant:
     def errors(self) -> np.ndarray:
         """The expected balanced error if each gene of the pool came next; infinite for those chosen."""
         errors = expected_errors(self._distances, self._means, self._variances, self._ratios)
-        return np.where(self._free, errors, np.inf)
+        errors[self.chosen] = np.inf
+        return errors
+
+    def _best(self) -> int:
+        if len(self.classes) <= MANY_CLASSES:
+            return int(self.errors().argmin())
+        by_gene = self._means, self._variances, self._ratios
+        rough = rough_errors(self._distances, *by_gene, nearest_rivals(self._distances, SHORTLIST_RIVALS))
+        rough[self.chosen] = np.inf
+        few = np.argsort(rough)[: min(SHORTLIST, len(self.pool) - self.size)]
+        return int(few[expected_errors(self._distances, *(it.take(few, axis=-1) for it in by_gene)).argmin()])
 
     def add(self, place: int) -> None:
-        add_distances(place, self._distances, self._means, self._variances, self._ratios)
-        dof = max(len(self._residuals) - len(self.classes) - len(self.chosen) - 2, 1)
-        self.chosen.append(place)
-        self._free[place] = False
-        self._slopes.append(
-            regress_out(place, self._residuals, self._means, self._variances, self._free, self._ridge, *shrinkage(dof))
-        )
+        self._places[self.size], self._free[place] = place, False
+        self.size += 1
+        self._take_out(place)
 
-    def grow(self, size: int, included: int = 0) -> Self:
+    def _take_out(self, place: int) -> None:
+        add_distances(place, self._distances, self._means, self._variances, self._ratios)
+        arrays = self._residuals, self._squares, self._means, self._variances, self._free
+        keep, tight = shrinkage(max(self._dof - self.size - 1, 1))
+        self._slopes[self.size - 1] = regress_out(place, *arrays, self._ridge, keep, tight)
+
+    def grow(self, included: int = 0) -> Self:
         """Add the first `included` genes of the pool, then each time the one that leaves the least expected error."""
-        for place in range(included):
-            self.add(place)
-        for _ in range(min(size, len(self.pool)) - included):
-            self.add(int(self.errors().argmin()))
+        for step in range(len(self._places)):
+            self.add(step if step < included else self._best())
         return self
 
     def moments_of_chosen(self, size: int) -> tuple[np.ndarray, np.ndarray]:
         """The class means and the variances of the first `size` genes."""
-        return self._moments.means[:, self.chosen[:size]], self._moments.variances[self.chosen[:size]]
+        return self._first_means[:, self.chosen[:size]], self._first_variances[self.chosen[:size]]
 
-    def _unmixing(self) -> np.ndarray:
-        """The triangular matrix that takes the panel's centred values to what was left of each when added."""
-        size = len(self.chosen)
-        return np.linalg.inv(np.eye(size) + np.reshape(self._slopes, (size, len(self.pool)))[:, self.chosen])
+    def _unmixing(self, size: int) -> np.ndarray:
+        """The triangular matrix that takes the first genes' centred values to what was left of each when added."""
+        return np.linalg.inv(np.eye(size) + self._slopes[:size, self.chosen[:size]])
 
-    def _terms(self, left: np.ndarray, places: list[int] | slice) -> np.ndarray:
+    def _noise_elsewhere(self) -> np.ndarray:
+        """The covariance of what another lab adds to the chosen genes. A plain panel is for use at home."""
+        return np.zeros((self.size, self.size))
+
+    def chances(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Sizes x samples: the chance that a sample beats its closest rival class, where the panel is to be used.
+
+        `x` holds the chosen genes, and `y` places in `classes`.
+        """
+        unmixing, means = self._unmixing(self.size).T, np.ascontiguousarray(self._means[:, self.chosen].T)
+        pulls, noise = means / self._variances[self.chosen, None], unmixing @ self._noise_elsewhere() @ unmixing.T
+        spill = (np.tri(self.size) - np.eye(self.size) / 2) * noise @ pulls
+        return chances_by_size(unmixing @ (x - self._centre[self.chosen]).T, y, means, pulls, spill)
+
+    def _terms(self, left: np.ndarray, places: np.ndarray | slice) -> np.ndarray:
         means = self._means[:, places].T[:, None]
         return (left.T[:, :, None] - means / 2) * (means / self._variances[places, None, None])
 
-    def scores_by_size(self, x: np.ndarray) -> np.ndarray:
-        """`x` holds the chosen genes. The scores under the first 1, 2, ... of them: sizes x samples x classes."""
-        left = (x - self._centre[self.chosen]) @ self._unmixing()
-        return self._terms(left, self.chosen).cumsum(0)
-
     def scores_by_next(self, x: np.ndarray) -> np.ndarray:
-        """The scores if each unchosen gene of the pool came next: pool x samples x classes."""
-        values = x[:, self.pool] - self._centre
-        left = values[:, self.chosen] @ self._unmixing()
-        values -= left @ np.reshape(self._slopes, (len(self.chosen), len(self.pool)))
+        """The scores if each unchosen gene of the pool came next: pool x samples x classes. `x` holds the pool."""
+        values = x - self._centre
+        left = values[:, self.chosen] @ self._unmixing(self.size)
+        values -= left @ self._slopes[: self.size]
         return self._terms(left, self.chosen).sum(0) + self._terms(values, slice(None))
 
     def rule(self, size: int, factor: float = 1.0) -> tuple[np.ndarray, LinearRule | PortableRule]:
@@ -109,36 +136,5 @@ class Discriminant:
         places = self.chosen[:size]
         means = self._means[:, places]
         pull = factor * means / self._variances[places]
-        weights = pull @ self._unmixing()[:size, :size].T
+        weights = pull @ self._unmixing(len(places)).T
         return self.pool[places], LinearRule(weights, -(pull * means).sum(1) / 2 - weights @ self._centre[places])
-
-
-def led_by(included: np.ndarray, pool: np.ndarray) -> np.ndarray:
-    return np.r_[included, pool[~np.isin(pool, included)]] if len(included) else pool
-
-
-def among_largest(values: np.ndarray, count: int) -> np.ndarray:
-    """Which columns are among the `count` largest of some row, ties included."""
-    values, cut = values.astype(np.float32, copy=False), max(values.shape[1] - count, 0)
-    return np.logical_or.reduce(values >= np.partition(values, cut)[:, cut, None])
-
-
-def screen(x: np.ndarray, moments: Moments, size: int) -> np.ndarray:
-    """The genes worth a search, at least `size` if as many vary, by falling F ratio.
-
-    They are the best for each pair of classes, and those that follow the leading genes most closely within
-    classes: such a gene can cancel a marker's noise without being a marker.
-    """
-    means, variances, k = moments.means, moments.class_variances, len(moments.classes)
-    ratio = np.where(moments.varies, means.var(0) / moments.variances, -1)
-    passed = among_largest(ratio[None], size)
-    quota = max(POOL // (k * (k - 1) // 2), 10)
-    for a in range(k - 1):
-        passed |= among_largest(separations(a, means, variances), quota)
-    leaders = np.flatnonzero(among_largest(ratio[None], k + 1))[: k + 1]
-    # The other rows keep a weight of zero, which spares a copy of the matrix.
-    residuals = np.zeros((len(x), len(leaders)), dtype=np.float32)
-    residuals[moments.rows] = moments.residuals(x, leaders) * np.sqrt(moments.weights)[:, None]
-    passed |= among_largest((residuals.T @ x) ** 2 / moments.variances, 5)
-    pool = np.flatnonzero(passed & moments.varies)
-    return pool[np.argsort(-ratio[pool], kind="stable")]

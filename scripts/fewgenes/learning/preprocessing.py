@@ -1,34 +1,36 @@
 """Find the constants of a predictor's steps from training samples."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from fewgenes.cohort import Cohort
 from fewgenes.learning.depth import MIN_READS, Depth, even_depth, size_factor_of_logs
-from fewgenes.logarithms import LAST_CYCLE, MANY_GENES, class_means, known_logs, mean_of_known, varies
+from fewgenes.logarithms import LAST_CYCLE, MANY_GENES, class_means, known_logs, mean_of_known, median, varies
 from fewgenes.model.alignment import ENOUGH_TO_ALIGN, REFERENCE_GENES, Align, quantiles_of
 from fewgenes.model.scales import Convert, PanelLogs, ReadScale, scatter
 from fewgenes.model.steps import Clip, Log2, PerSample, Samples, Step, ZScore, run_steps
 from fewgenes.settings.analysis import Normalise
+from fewgenes.values import Values
 
 SCALE_GENES = 200
 USUAL_LEVEL = 8
 """Of log2 expression. Cohorts on several scales are brought to it."""
 
 
-def _linear_offset(values: np.ndarray) -> float:
+def _linear_offset(values: Values) -> float:
     """An offset that keeps the log from blowing up the noise near zero.
 
     Negative intensities are pure noise, so where there are many their size measures it. Otherwise it is the
     customary 1, or less for values that are themselves small, such as ratios.
     """
-    some = values[:, :: 1 + values.size // 500_000]
+    samples, genes = values.shape
+    some = values.columns(np.arange(0, genes, 1 + samples * genes // 500_000))
     negative, positive = some[some < 0], some[some > 0]
     if len(negative) > some.size / 100:
-        return float(-np.median(negative))
-    return min(1.0, float(np.median(positive)) / 10) if len(positive) else 1.0
+        return -median(negative)
+    return min(1.0, median(positive) / 10) if len(positive) else 1.0
 
 
 def _gene_moments(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -76,7 +78,12 @@ def _read_scale(training: Cohort, panel: np.ndarray) -> ReadScale:
     usual = np.quantile(scatter(logs[np.linspace(0, len(logs) - 1, min(len(logs), 100)).astype(int)], levels), 0.95)
     others = tuple(part.scale for _, part in parts if len(parts) > 1)
     return ReadScale(
-        "log" if others else parts[0][1].scale, not np.nansum(some.values % 1), some.genes, levels, float(usual), others
+        "log" if others else parts[0][1].scale,
+        not (some.values > np.floor(some.values)).any(),
+        some.genes,
+        levels,
+        float(usual),
+        others,
     )
 
 
@@ -93,8 +100,8 @@ def _convert(training: Cohort) -> Convert:
     return Convert("log", min(float(np.ceil(last)) + 1, LAST_CYCLE))
 
 
-def _as_logs(training: Cohort, values: np.ndarray) -> Cohort:
-    return replace(training, values=values, scale="log").with_samples(scale=np.full(len(values), ""))
+def _as_logs(training: Cohort, values: np.ndarray | Values) -> Cohort:
+    return training.with_values(values, scale="log").with_samples(scale=np.full(len(training.samples), ""))
 
 
 class Prepared(ABC):
@@ -128,14 +135,14 @@ class ZScores(Prepared):
 
 def normalise(training: Cohort, settings: Normalise, seed: int) -> ZScores:
     if len(parts := training.by_scale()) > 1:  # They are converted as new samples will be, and so become logs.
-        given, convert = replace(training, values=training.values.copy()), Convert("log")
+        given, convert = training.with_values(training.values.copy()), Convert("log")
         for rows, part in parts:
             convert.apply(samples := _samples(part, part.values))
             given.values[rows] = samples.values
-        depth = Depth(given.values, size_factor_of_logs(given), np.ones(len(given.genes), bool))
+        depth = Depth(given.data, size_factor_of_logs(given), np.ones(len(given.genes), bool))
     else:
         given, convert, depth = parts[0][1], _convert(parts[0][1]), even_depth(parts[0][1], seed)
-    samples = _samples(given, depth.values)
+    samples = _samples(given, depth.values.array)
     steps: list[Step] = []
 
     def take(step: Step) -> None:
@@ -148,7 +155,7 @@ def normalise(training: Cohort, settings: Normalise, seed: int) -> ZScores:
     if settings.floor is not None or settings.ceiling is not None:
         take(Clip(settings.floor, settings.ceiling))
     if settings.log and given.scale in ("linear", "counts"):
-        take(Log2(depth.least or _linear_offset(samples.values)))
+        take(Log2(depth.least or _linear_offset(Values.of(samples.values))))
     if settings.per_sample != "none":
         take(PerSample(settings.per_sample, training.genes))
     means, sds = _gene_moments(samples.values)
@@ -169,24 +176,32 @@ class Logs(Prepared):
     """The log2 of the limit of detection, if the values show one."""
 
     def steps(self, genes: np.ndarray) -> tuple[Step, ...]:
-        x = self.cohort.values[:, self.cohort.gene_table.find(genes)].astype(float)
+        x = self.cohort.data.columns(self.cohort.gene_table.find(genes)).astype(float)
         lowest = class_means(x, self.cohort.y).min() - 3 if self.lowest is None else self.lowest
         typical = np.median(np.logaddexp2.reduce(x, axis=1)) - np.log2(x.shape[1])
         limit = float(f"{2 ** np.clip(lowest - typical, -30, -2):.2g}")
         return _read_scale(self.training, self.training.gene_table.find(genes)), PanelLogs(limit, x.mean(0))
 
 
-def _logs_of(part: Cohort, seed: int) -> tuple[np.ndarray, np.ndarray, float | None]:
+def _log2(values: np.ndarray, offset: float) -> np.ndarray:
+    return Log2(offset).of(values.copy())
+
+
+def _highest(values: np.ndarray) -> np.ndarray:
+    return values.max(1)
+
+
+def _logs_of(part: Cohort, seed: int) -> tuple[Values, np.ndarray, float | None]:
     """For samples on one scale: their logs, which genes can be measured, and the log of the limit of detection."""
-    depth, convert = even_depth(part, seed), _convert(part)
+    depth = even_depth(part, seed)
     if part.scale == "log":
         return depth.values, depth.measurable, None
-    convert.apply(samples := _samples(part, depth.values))
     if part.scale == "ct":
-        return samples.values, depth.measurable, -convert.non_detect
-    offset = MIN_READS if depth.least else _linear_offset(samples.values)
-    Log2(offset).apply(samples)
-    return samples.values, depth.measurable, float(np.log2(offset))
+        (convert := _convert(part)).apply(samples := _samples(part, part.values))
+        return Values.of(samples.values), depth.measurable, -convert.non_detect
+    # Rounded, the offset is the same in most folds, which then share their logs.
+    offset = MIN_READS if depth.least else float(f"{_linear_offset(depth.values):.2g}")
+    return depth.values.by_row(_log2, offset), depth.measurable, float(np.log2(offset))
 
 
 def take_logs(training: Cohort, seed: int) -> Logs:
@@ -194,16 +209,16 @@ def take_logs(training: Cohort, seed: int) -> Logs:
     if len(parts) == 1:
         x, measurable, lowest = _logs_of(parts[0][1], seed)
     else:
-        x, measurable, lowest = np.empty_like(training.values), np.ones(len(training.genes), bool), None
+        x, measurable, lowest = Values.of(np.empty_like(training.values)), np.ones(len(training.genes), bool), None
         for rows, part in parts:
             logs, own, _ = _logs_of(part, seed)
-            x[rows], measurable = logs - np.nanmean(logs) + USUAL_LEVEL, measurable & own
-    measurable = measurable & varies(x)
-    if np.isnan(x.max()):
-        missing = np.isnan(x)
-        means, shares = mean_of_known(x, 0), missing.mean(0)
+            x.matrix[rows], measurable = logs.array - np.nanmean(logs.array) + USUAL_LEVEL, measurable & own
+    measurable = varies(x, measurable)
+    if np.isnan(x.by_row(_highest).array).any():
+        missing = np.isnan(x.array)
+        means, shares = mean_of_known(x.array, 0), missing.mean(0)
         measurable &= shares <= np.clip(np.median(shares), 0.05, 0.5)  # A gene that often fails makes a poor assay.
-        x = np.where(missing, means + mean_of_known(x - means)[:, None], x).astype(np.float32)
+        x = Values.of(np.where(missing, means + mean_of_known(x.array - means)[:, None], x.array).astype(np.float32))
     measurable[training.included] = True
     cohort = _as_logs(training, x)
     return Logs(training, cohort if measurable.all() else cohort.take_genes(np.flatnonzero(measurable)), lowest)
@@ -215,7 +230,7 @@ def comparable_logs(cohort: Cohort, genes: np.ndarray) -> np.ndarray:
     for rows, part in cohort.by_scale():
         _convert(part).apply(samples := _samples(part, part.values))
         if part.scale in ("linear", "counts"):
-            Log2(1.0 if part.scale == "counts" else _linear_offset(part.values)).apply(samples)
+            Log2(1.0 if part.scale == "counts" else _linear_offset(part.data)).apply(samples)
         if len(part.genes) >= MANY_GENES or part.scale in ("counts", "ct"):
             size_factor_of_logs(_as_logs(part, samples.values)).apply(samples)
         x[rows] = samples.columns(genes)

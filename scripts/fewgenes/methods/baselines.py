@@ -61,4 +61,4 @@ class Majority(Method):
         shares, patients = np.bincount(z.y) / len(z.y), len(set(z.groups))
         tied = shares.max() - shares <= np.sqrt((shares.max() + shares) / patients)
         rule = LinearRule(np.zeros((len(z.classes), 0)), np.log(np.where(tied, shares[tied].mean(), shares)))
-        return Fit(np.arange(0), rule, held_out=rule.scores(z.values[:, :0]))
+        return Fit(np.arange(0), rule, calibrated=lambda: (rule, rule.scores(z.values[:, :0])))

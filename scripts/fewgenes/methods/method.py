@@ -25,8 +25,8 @@ class Fit(NamedTuple):
     """Over those columns, in that order."""
     path: Callable[[], Iterable[tuple[np.ndarray, Rule]]] = tuple
     """The genes and the rule at each size, for a method that has them."""
-    held_out: np.ndarray | None = None
-    """Samples x classes: the scores of its own inner folds, if it has calibrated itself on those."""
+    calibrated: Callable[[], tuple[Rule, np.ndarray]] | None = None
+    """For a method with inner folds of its own: the calibrated rule, and its held-out scores, samples x classes."""
 
 
 class Method(Section):

@@ -48,16 +48,20 @@ class Panel(Method):
         return isinstance(other, Panel) and self.portable == other.portable
 
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
-        from fewgenes.learning.panel_classifier import PanelClassifier
+        from numpy.random import RandomState
 
-        if isinstance(size := self.max_genes if self.n_genes == "auto" else self.n_genes, int) and size < len(
-            z.included
-        ):
-            raise InputError(f"`include` names {len(z.included)} genes, and `panel` allows only {size}.")
-        model = PanelClassifier(**dict(self), random_state=seed, include=z.included).fit(
-            z.values, z.y, z.groups, z.batches
-        )
-        return Fit(model.genes_, model.rule_, lambda: model.path(calibrated=False), model.held_out_scores_)
+        from fewgenes.learning.folds import inner_splits
+        from fewgenes.learning.panel_search import PanelSearch, largest_size
+
+        largest = largest_size(self.n_genes, self.max_genes, len(z.classes), len(z.included))
+        if largest < len(z.included):
+            raise InputError(f"`include` names {len(z.included)} genes, and `panel` allows only {largest}.")
+        splits = inner_splits(
+            z.y, z.groups, self.cv, RandomState(seed).randint(2**31)
+        )  # As PanelClassifier draws them.
+        search = PanelSearch(z.data, z.y, splits, largest, self.portable, z.included, z.groups, z.batches)
+        size = search.size(self.n_genes)
+        return Fit(*search.rule(size), lambda: map(search.rule, search.sizes), lambda: search.calibrated(size))
 
     def describe(self) -> str:
         chosen = (

@@ -15,7 +15,7 @@ from fewgenes.learning.sites import within_batches
 from fewgenes.learning.thresholds import fit_decision
 from fewgenes.methods import METHODS
 from fewgenes.methods.baselines import Majority
-from fewgenes.methods.method import Fit, Method
+from fewgenes.methods.method import Method
 from fewgenes.model.decision import Decision
 from fewgenes.model.portable_rule import Rule
 from fewgenes.model.predictor import Predictor
@@ -37,6 +37,8 @@ class Procedure:
     calibrate: bool = False
     """Calibrate the probabilities of a method that does not do so itself. That changes no call, and takes long."""
     targets: Targets = field(default_factory=Targets)
+    calls_only: bool = False
+    """Nothing reads the probabilities, so even a method that can calibrate itself does not."""
 
     @classmethod
     def of(cls, plain: Mapping[str, Any], threads: int = 1) -> Self:
@@ -75,11 +77,11 @@ class Procedure:
         method = self.method_for(prepared)
         z = allowed(prepared.cohort) if method.obeys_candidates else prepared.cohort
         z = method.candidates(z if method.takes_batches else within_batches(z))
-        fit, decision = method.fit(z, self.method_seed(seed), self.threads), Decision()
-        if fit.held_out is None and (self.calibrate or self.targets.need_held_out_scores):
-            fit = self._calibrated(fit, training, seed)
-        if fit.held_out is not None and self.targets.need_held_out_scores:
-            decision = fit_decision(fit.held_out, training.labels, training.classes, self.targets)
+        fit = method.fit(z, self.method_seed(seed), self.threads)
+        rule, decision = fit.rule, Decision()
+        if self.calibrate or self.targets.need_held_out_scores or (fit.calibrated and not self.calls_only):
+            rule, held_out = fit.calibrated() if fit.calibrated else self._calibrated(rule, training, seed)
+            decision = fit_decision(held_out, training.labels, training.classes, self.targets)
 
         def predictor(columns: np.ndarray, rule: Rule, decision: Decision) -> Predictor:
             panel = prepared.cohort.take_genes(prepared.cohort.gene_table.find(z.genes[columns]))
@@ -96,21 +98,18 @@ class Procedure:
                 decision,
             )
 
-        yield predictor(fit.genes, fit.rule, decision)
+        yield predictor(fit.genes, rule, decision)
         yield from (predictor(columns, rule, Decision()) for columns, rule in fit.path())
 
-    def _calibrated(self, fit: Fit, training: Cohort, seed: int) -> Fit:
+    def _calibrated(self, rule: Rule, training: Cohort, seed: int) -> tuple[Rule, np.ndarray]:
         """By one factor on the scores, from the whole procedure on inner folds."""
-        scores, inner = (
-            np.full((len(training.y), len(training.classes)), -np.inf),
-            Procedure(self.method, self.normalise),
-        )
+        scores = np.full((len(training.y), len(training.classes)), -np.inf)
+        inner = Procedure(self.method, self.normalise)
         splits = inner_splits(training.y, training.groups, INNER_FOLDS, derive_seed(seed, "calibration"))
         for number, (train, held) in enumerate(splits):
-            model = inner.fit(training.take(train), derive_seed(seed, "calibration", number))
+            model = inner.fit(training.view(train), derive_seed(seed, "calibration", number))
             columns = np.searchsorted(training.classes, model.classes)
             for rows, part in training.take(held).by_scale():
                 scores[held[rows, None], columns] = model.scorer.scores(model.prepare(part).values)
         factor = inverse_temperature(scores, training.y, training.batches)
-        rule = replace(fit.rule, weights=factor * fit.rule.weights, intercepts=factor * fit.rule.intercepts)
-        return fit._replace(rule=rule, held_out=factor * scores)
+        return replace(rule, weights=factor * rule.weights, intercepts=factor * rule.intercepts), factor * scores

@@ -18,8 +18,7 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def row_products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    rows = np.ascontiguousarray(x, dtype=float)
-    return np.stack([(rows * row).sum(1) for row in weights], axis=1)
+    return np.einsum("ij,kj->ik", np.ascontiguousarray(x, dtype=float), np.ascontiguousarray(weights))
 
 
 @dataclass(frozen=True)

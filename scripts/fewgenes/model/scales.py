@@ -8,6 +8,7 @@ import numpy as np
 from fewgenes.cohort import Scale
 from fewgenes.logarithms import LAST_CYCLE, known_logs, mean_of_known
 from fewgenes.model.arrays import Matrix, Names, Vector
+from fewgenes.model.rules import row_products
 from fewgenes.model.steps import Samples, Step
 
 LARGEST_SMALL = 50
@@ -22,10 +23,16 @@ UNUSUAL = 1.5
 _SCALES = {"log": "logs", "ct": "Ct or delta Ct", "linear": "linear values", "counts": "counts"}
 
 
-def _misfits(logs: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    """Each sample's sum of squares about the nearest class, whatever its loading."""
-    gaps = (logs - row for row in levels)
-    return np.min([np.nansum((gap - mean_of_known(gap)[:, None]) ** 2, axis=1) for gap in gaps], axis=0)
+def _about_each_class(logs: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Over each sample's known genes, and whatever its loading: their number, and three sums of products.
+
+    They are of its logs with themselves, of its logs with each class's levels, and of those with themselves.
+    """
+    known = ~np.isnan(logs)
+    counts, own = known.sum(1, keepdims=True).clip(1), np.where(known, logs - mean_of_known(logs)[:, None], 0)
+    levels, weights = levels - levels.mean(1, keepdims=True), known.astype(float)
+    theirs = row_products(weights, levels**2) - row_products(weights, levels) ** 2 / counts
+    return counts, np.einsum("ij,ij->i", own, own)[:, None], row_products(own, levels), theirs
 
 
 @dataclass(frozen=True)
@@ -47,10 +54,7 @@ class ReadScale(Step):
 
     def apply(self, samples: Samples) -> None:
         places = samples.source.gene_table.find(self.genes)
-        values, levels = (
-            samples.source.values.take(places[places >= 0], axis=1).astype(float),
-            self.levels[:, places >= 0],
-        )
+        values, levels = samples.source.data.columns(places[places >= 0]).astype(float), self.levels[:, places >= 0]
         if np.isnan(values).all():
             return
         if not samples.scale_is_stated:
@@ -94,7 +98,8 @@ class ReadScale(Step):
 
     def _check_direction(self, values: np.ndarray, levels: np.ndarray, samples: Samples) -> None:
         """Logs and Ct run opposite ways, and to mistake one for the other turns the calls round."""
-        own, opposite = (_misfits(sign * known_logs(values, samples.scale), levels).mean() for sign in (1, -1))
+        _, squares, products, theirs = _about_each_class(known_logs(values, samples.scale), levels)
+        own, opposite = ((squares - 2 * sign * products + theirs).min(1).mean() for sign in (1, -1))
         log_odds = (opposite - own) / 2 / PLATFORM_VARIANCE if max(own, opposite) > 2 * min(own, opposite) else 0
         other: Scale = "log" if samples.scale == "ct" else "ct"
         # Raw cycles for a model of logs, or small values for a model of raw cycles, could be either.
@@ -121,14 +126,9 @@ class ReadScale(Step):
 
 def scatter(logs: np.ndarray, levels: np.ndarray) -> np.ndarray:
     """Each sample's root mean square about the nearest class's levels, after any shift and stretch."""
-    unknown, least = np.isnan(logs), np.full(len(logs), np.inf)
-    logs = logs - mean_of_known(logs)[:, None]
-    for row in levels:
-        centred = np.where(unknown, np.nan, row)
-        centred -= mean_of_known(centred)[:, None]
-        slopes = (mean_of_known(logs * centred) / mean_of_known(centred**2).clip(1e-9)).clip(0.4, 2.5)
-        least = np.minimum(least, mean_of_known((logs - slopes[:, None] * centred) ** 2))
-    return np.sqrt(least)
+    counts, squares, products, theirs = _about_each_class(logs, levels)
+    slopes = (products / theirs.clip(1e-9 * counts)).clip(0.4, 2.5)
+    return np.sqrt(((squares - slopes * (2 * products - slopes * theirs)) / counts).min(1).clip(0))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from fewgenes.cohort import Cohort, Scale, Table
 from fewgenes.findings import Findings
 from fewgenes.logarithms import LAST_CYCLE, known_logs, mean_of_known, sample_levels
 from fewgenes.model.arrays import Names, Stored, Vector
+from fewgenes.values import Values
 
 
 @dataclass
@@ -31,10 +32,6 @@ class Samples:
     flags: dict[str, np.ndarray] = field(default_factory=dict)
     found: Findings = field(default_factory=Findings)
 
-    @classmethod
-    def of(cls, cohort: Cohort, align: str = "sample", scale_is_stated: bool = True) -> Self:
-        return cls(cohort, cohort.values, cohort.gene_table, cohort.scale, scale_is_stated, align)
-
     def flag(self, name: str, rows: np.ndarray | bool) -> None:
         self.flags[name] = self.flags.get(name, np.zeros(len(self.values), bool)) | rows
 
@@ -46,10 +43,13 @@ class Samples:
 
     def columns(self, genes: np.ndarray) -> np.ndarray:
         """A copy of these genes' values. An absent gene is NaN."""
-        places = self.genes.find(genes)
-        values = self.values.take(places, axis=1)
-        values[:, places < 0] = np.nan
-        return values
+        return _columns(Values.of(self.values), self.genes.find(genes))
+
+
+def _columns(values: Values, places: np.ndarray) -> np.ndarray:
+    taken = values.columns(places)
+    taken[:, places < 0] = np.nan
+    return taken
 
 
 class Step(Stored, ABC):
@@ -76,12 +76,12 @@ def run_steps(
     wanted = [genes]
     for step in reversed(steps):
         wanted.insert(0, step.reads(wanted[0]))
-    samples = Samples.of(cohort, align, scale_is_stated)
-    for position, columns in enumerate(wanted):
-        if position == 0 or columns is not wanted[position - 1]:
-            samples.values, samples.genes = samples.columns(columns).astype(float, copy=False), Table(id=columns)
-        if position < len(steps):
-            steps[position].apply(samples)
+    values = _columns(cohort.data, cohort.gene_table.find(wanted[0])).astype(float, copy=False)
+    samples = Samples(cohort, values, Table(id=wanted[0]), cohort.scale, scale_is_stated, align)
+    for step, read, kept in zip(steps, wanted, wanted[1:], strict=False):
+        step.apply(samples)
+        if kept is not read:
+            samples.values, samples.genes = samples.columns(kept), Table(id=kept)
     return samples
 
 
@@ -133,10 +133,14 @@ class Log2(Step):
     offset: float
     kind: Literal["log2"] = "log2"
 
+    def of(self, values: np.ndarray) -> np.ndarray:
+        """In place."""
+        np.maximum(values, 0, out=values)
+        values += self.offset
+        return np.log2(values, out=values)
+
     def apply(self, samples: Samples) -> None:
-        np.maximum(samples.values, 0, out=samples.values)
-        samples.values += self.offset
-        np.log2(samples.values, out=samples.values)
+        self.of(samples.values)
 
     def describe(self) -> str:
         return "Values were log2-transformed, with an offset set from the training samples."

@@ -1,6 +1,6 @@
 """Agrawal & Bala's GA-SVM as published, honestly, and as published on shuffled labels."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, Self
 
@@ -41,7 +41,7 @@ def scored_splits(cohort: Cohort, seed: int) -> list[Split]:
 def published_z_scores(cohort: Cohort) -> Cohort:
     """Of all samples, by the training samples' constants."""
     steps = normalise(cohort.training, AS_PUBLISHED, 0).steps(cohort.genes)
-    return replace(cohort, values=run_steps(steps, cohort, cohort.genes, align="none").values)
+    return cohort.with_values(run_steps(steps, cohort, cohort.genes, align="none").values)
 
 
 def shuffled(cohort: Cohort, seed: int) -> Cohort:
