@@ -37,9 +37,9 @@ class Values:
         if len(self.rows) == len(self.matrix) or not self.matrix.flags.c_contiguous:
             return self.array.take(columns, axis=1)
         taken, step = np.empty((len(self.rows), len(columns)), self.matrix.dtype), 1 + BLOCK // (1 + len(columns))
-        for start in range(0, len(taken), step):
-            places = self.rows[start : start + step, None] * self.matrix.shape[1] + columns
-            self.matrix.take(places, out=taken[start : start + step], mode="wrap")
+        starts, columns = self.rows[:, None] * self.shape[1], columns % self.shape[1]
+        for at in range(0, len(taken), step):
+            self.matrix.take(starts[at : at + step] + columns, out=taken[at : at + step], mode="clip")
         return taken
 
     def sums(self, weights: np.ndarray) -> np.ndarray:

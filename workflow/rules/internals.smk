@@ -10,6 +10,7 @@ from pathlib import Path
 
 from snakemake.dag import DAG
 from snakemake.jobs import Job
+from snakemake.script import PythonScript
 from snakemake.sourcecache import LocalGitFile, LocalSourceFile
 
 
@@ -103,6 +104,21 @@ def judge_by(receipts, before_planning):
 
     DAG.init, DAG.finish = checked_init, recorded_finish
     Job.output_mintime, Job.outputs_older_than_script_or_notebook = property(timeless), stale_outputs
+
+
+def run_plain_scripts_by(runner):
+    """Offer `runner` those of our scripts that would get this Python as it is. No executor can start scripts alone."""
+    if not workflow.is_main_process:
+        return
+    usual = PythonScript.execute_script
+
+    def execute(script, path, **options):
+        is_ours = script.is_local and Path(script.local_path).resolve().parent == ROOT / "scripts"
+        extras = script.conda_env, script.container_img, script.env_modules, script.shadow_dir, script.bench_record
+        if not (is_ours and not any(extras) and runner(path)):
+            usual(script, path, **options)
+
+    PythonScript.execute_script = execute
 
 
 sys.executable = shell_safe_python()
