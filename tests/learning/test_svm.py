@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from fewgenes import score_panels
@@ -25,6 +26,25 @@ def test_decision_values_match_libsvm(n, classes, C, gamma):
     np.testing.assert_allclose(fit_svm(x[train], y[train], C, gamma).scores(x[test]), expected, atol=0.01)
 
 
+@given(
+    st.integers(4, 150),
+    st.integers(1, 12),
+    st.sampled_from([0.1, 100, 1000]),
+    st.sampled_from([0.01, 1]),
+    st.integers(0, 999),
+)
+def test_solutions_meet_the_optimality_conditions_even_with_repeated_samples(n, genes, C, gamma, seed):
+    rng, y = np.random.default_rng(seed), np.arange(n) % 2
+    x, signs = (rng.normal(size=(n, genes)) + y[:, None]).round(seed % 3), 2 * y - 1
+    weights, intercepts = PanelScorer(x, y, [(np.arange(n), y[:0])], C, gamma).dual_solution(np.ones(genes, bool))
+    alphas, margins = signs * weights[1], signs * (rbf_kernel(x, gamma=gamma) @ weights[1] + intercepts[1])
+    slack = 0.002 + 2e-5 * C
+    assert abs(weights[1].sum()) < slack
+    assert ((alphas >= -1e-6 * C) & (alphas <= C * (1 + 1e-6))).all()
+    assert (margins[alphas < 0.999 * C] > 1 - slack).all()
+    assert (margins[alphas > 0.001 * C] < 1 + slack).all()
+
+
 @pytest.mark.parametrize("classes", [2, 3, 4])
 def test_counts_match_scikit_learn(classes):
     x, y = classes_apart(48, 12, classes)
@@ -33,9 +53,9 @@ def test_counts_match_scikit_learn(classes):
     assert (score_panels(x, y, panels, splits) != expected).sum() <= 1
 
 
-@pytest.mark.parametrize(("classes", "shift"), [(2, 0), (2, 2), (4, 2), (8, 2)])
-def test_stopping_early_gives_the_counts_of_full_solutions(classes, shift):
-    x, y = classes_apart(64, 20, classes, shift)
+@pytest.mark.parametrize(("n", "classes", "shift"), [(64, 2, 0), (64, 8, 2), (160, 2, 0), (160, 4, 2)])
+def test_stopping_early_gives_the_counts_of_full_solutions(n, classes, shift):
+    x, y = classes_apart(n, 20, classes, shift)
     panels, splits = random_panels(1000, 20, 3, 20), folds(x, y)
     scorer, truth = PanelScorer(x, y, splits, 100, 0.01), y[np.concatenate([test for _, test in splits])]
     full = [(scorer.decision_values(panel).argmax(1) == truth).sum() for panel in panels]

@@ -1,7 +1,7 @@
 """Count a panel's correct held-out calls, solving each SVM only as far as the calls need.
 
-Most held-out samples are far from any boundary, and most of SMO's steps go on the last digits. So problems
-are solved roughly first, and only those that take part in a close call are taken further.
+Most held-out samples are far from any boundary, and most of SMO's steps go on the last digits. So the problems that
+are left to SMO are solved roughly first, and only those that take part in a close call are taken further.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fewgenes.kernels.jit import lean_kernel, step
-from fewgenes.kernels.smo import BIG, TOLERANCE, TURNS, ZERO, Problems, State, choose_panel, restart, solve
+from fewgenes.kernels.pivoting import Basis
+from fewgenes.kernels.rbf import BIG, TOLERANCE, ZERO, Problems, State, choose_panel
+from fewgenes.kernels.smo import TURNS, solve
+from fewgenes.kernels.solvers import start_on
 
 FIRST_TOLERANCE = np.float32(0.25)
 TIGHTEN = np.float32(0.35)
@@ -65,6 +68,7 @@ def judge(state: State, folds: Folds, fold: int, close: np.ndarray) -> int:
 def count_wrong(
     problems: Problems,
     state: State,
+    basis: Basis,
     folds: Folds,
     size: int,
     start: int,
@@ -74,12 +78,8 @@ def count_wrong(
 ) -> int:
     """Wrong calls in folds `start` to `stop`, or any number above `allowed` once that is passed."""
     first, last = folds.first_problem[start], folds.first_problem[stop]
-    for p in range(first, last):
-        restart(problems, state, p)
-        state.tolerance[p] = FIRST_TOLERANCE
-        state.queue[p - first] = p
-    queued, wrong = last - first, 0
-    while queued and wrong <= allowed:
+    queued = start_on(problems, state, basis, size, first, last, FIRST_TOLERANCE)
+    while True:
         solve(problems, state, size, queued)
         queued = wrong = 0
         for fold in range(start, stop):
@@ -90,13 +90,15 @@ def count_wrong(
                 state.tolerance[p] = max(TIGHTEN * min(state.gap[p], state.tolerance[p]), TOLERANCE)
                 state.queue[queued] = p
                 queued += 1
-    return wrong
+        if not queued or wrong > allowed:
+            return wrong
 
 
 @lean_kernel
 def count_errors(
     problems: Problems,
     state: State,
+    basis: Basis,
     folds: Folds,
     panels: np.ndarray,
     allowed: int,
@@ -107,9 +109,9 @@ def count_errors(
     n_folds = len(folds.first_problem) - 1
     together = max(1, TURNS * n_folds // max(1, len(problems.bounds)))  # Enough problems to take turns.
     for panel in range(len(panels)):
-        size, wrong, start = choose_panel(problems, state, panels[panel]), 0, 0
+        size, wrong, start = choose_panel(state, panels[panel]), 0, 0
         while start < n_folds and wrong <= allowed:
             stop = min(start + together, n_folds)
-            wrong += count_wrong(problems, state, folds, size, start, stop, allowed - wrong, close)
+            wrong += count_wrong(problems, state, basis, folds, size, start, stop, allowed - wrong, close)
             start = stop
         errors[panel] = wrong

@@ -1,20 +1,12 @@
-"""Sequential minimal optimisation of many small RBF SVMs that share one kernel matrix.
+"""Sequential minimal optimisation, for the problems that have too many free weights for pivoting.
 
-This is libsvm's algorithm (second-order choice of the pair, the same stopping rule) in terms that vectorise:
-
-- weights[s] is y[s] alpha[s], and lies between 0 and bounds[s] = y[s] C. A sample outside a problem's training
-  set has a bound of 0, so every fold and class uses the same columns.
-- The weights sum to 0, so 1 - K can stand in for -K. It keeps its precision in float32 where K is near 1.
-- gradient[t] = y[t] - sum of weights[s] K(s, t), so a held-out sample's decision value is just
-  intercept - gradient[t].
-- Whether a weight can rise or fall is the sign of its tag (see lanes.py), in place of a branch.
+This is libsvm's algorithm, with its second-order choice of the pair and its stopping rule. Whether a weight can rise
+or fall is the sign of its tag (see lanes.py), in place of a branch.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from fewgenes.kernels.jit import lean_kernel, step
+from fewgenes.kernels.jit import step
 from fewgenes.kernels.lanes import (
     WIDTH,
     Lanes,
@@ -23,111 +15,28 @@ from fewgenes.kernels.lanes import (
     load,
     maximum,
     multiply_add,
-    nearest_whole,
     rank_of_ratio_to_root,
     splat,
     store,
     tags_from,
-    two_to_the,
     unless_barred,
     winner,
 )
+from fewgenes.kernels.rbf import TOLERANCE, ZERO, Problems, State, fill_row
 
-TOLERANCE = np.float32(1e-3)
-BIG = np.float32(1e15)
-ZERO = np.float32(0)
 TURNS = 4
 
 
-class Problems(NamedTuple):
-    """Two-class problems over the same samples. Matrices have a column a sample, padded to WIDTH."""
-
-    x: np.ndarray
-    """Genes x samples, times sqrt(gamma). Samples that no problem trains on come last."""
-    bounds: np.ndarray
-    """Problems x samples: y C."""
-    trained: int
-    """The number of leading columns that hold every training sample, a multiple of WIDTH."""
-    tag_mask: np.int32
-    """Enough low bits to number those columns."""
-
-
-class State(NamedTuple):
-    """One thread's working memory. Each array from `weights` on has a row, or a value, a problem."""
-
-    panel: np.ndarray
-    """The rows of x that are in use."""
-    unlike: np.ndarray
-    """1 - K, a row filled in only when a sample is first chosen."""
-    filled: np.ndarray
-    weights: np.ndarray
-    gradient: np.ndarray
-    can_rise: np.ndarray
-    can_fall: np.ndarray
-    rising: np.ndarray
-    """The sample whose weight rises next."""
-    falling: np.ndarray
-    tolerance: np.ndarray
-    gap: np.ndarray
-    """How far the problem is from its optimality conditions."""
-    intercept: np.ndarray
-    queue: np.ndarray
-
-
 @step
-def one_minus_exp(x: Lanes) -> Lanes:
-    """1 - exp(-x) for x >= 0, to float32's relative precision."""
-    x = maximum(splat(0) - x, splat(-80))
-    whole = nearest_whole(x * splat(1.4426950408889634))
-    rest = multiply_add(whole, splat(-0.6931471805599453), x)
-    series = multiply_add(rest, splat(1 / 720), splat(1 / 120))
-    series = multiply_add(rest, series, splat(1 / 24))
-    series = multiply_add(rest, series, splat(1 / 6))
-    series = multiply_add(rest, series, splat(1 / 2))
-    scale = two_to_the(whole)
-    return (splat(1) - scale) - scale * multiply_add(rest * rest, series, rest)
-
-
-@step
-def fill_row(state: State, size: int, i: int) -> None:
-    panel, unlike = state.panel, state.unlike
-    for column in range(0, panel.shape[1], WIDTH):
-        distance = splat(0)
-        for gene in range(size):
-            difference = load(panel, gene, column) - splat(panel[gene, i])
-            distance = multiply_add(difference, difference, distance)
-        store(unlike, i, column, distance)
-    for column in range(0, panel.shape[1], WIDTH):
-        store(unlike, i, column, one_minus_exp(load(unlike, i, column)))
-    state.filled[i] = True
-
-
-@step
-def choose_panel(problems: Problems, state: State, genes: np.ndarray) -> int:
-    """Switch to the genes of a mask, and return how many they are."""
-    size = 0
-    for gene in range(len(genes)):
-        if genes[gene]:
-            for column in range(0, problems.x.shape[1], WIDTH):
-                store(state.panel, size, column, load(problems.x, gene, column))
-            size += 1
-    for i in range(len(state.filled)):
-        state.filled[i] = False
-    return size
-
-
-@step
-def restart(problems: Problems, state: State, p: int) -> None:
-    """Set all of a problem's weights to 0."""
-    zero, best = splat(0), splat(0)
-    for column in range(0, problems.x.shape[1], WIDTH):
-        signed = load(problems.bounds, p, column) * splat(BIG)
-        y = maximum(zero - maximum(zero - signed, splat(-1)), splat(-1))
-        store(state.weights, p, column, zero)
-        store(state.gradient, p, column, y)
-        store(state.can_rise, p, column, tags_from(column, y))
-        store(state.can_fall, p, column, tags_from(column, zero - y))
-        best = best_tagged(best, y, tags_from(column, y), problems.tag_mask)
+def take_over(problems: Problems, state: State, p: int) -> None:
+    """Go on from a problem's weights as they are."""
+    zero, best, origin = splat(0), splat(0), splat(state.intercept[p] - TOLERANCE)
+    for column in range(0, problems.trained, WIDTH):
+        weights, bounds = load(state.weights, p, column), load(problems.bounds, p, column)
+        can_rise = tags_from(column, maximum(bounds, zero) - weights)
+        store(state.can_rise, p, column, can_rise)
+        store(state.can_fall, p, column, tags_from(column, maximum(zero - bounds, zero) + weights))
+        best = best_tagged(best, load(state.gradient, p, column) - origin, can_rise, problems.tag_mask)
     state.rising[p] = winner(best, problems.tag_mask)
 
 
@@ -199,7 +108,7 @@ def advance(problems: Problems, state: State, size: int, p: int) -> bool:
         if state.gap[p] < state.tolerance[p] or drop <= 0:
             return False
     if not state.filled[j]:
-        fill_row(state, size, j)
+        fill_row(problems, state, size, j)
     move(problems, state, p, i, j, drop)
     return True
 
@@ -217,7 +126,7 @@ def solve(problems: Problems, state: State, size: int, queued: int) -> None:
             p = queue[slot]
             i = state.rising[p]
             if not state.filled[i]:
-                fill_row(state, size, i)
+                fill_row(problems, state, size, i)
             state.falling[p] = choose_falling(problems, state, p, i)
         for slot in range(turns):
             place = np.uintp(turns - 1 - slot)
@@ -228,13 +137,3 @@ def solve(problems: Problems, state: State, size: int, queued: int) -> None:
             return
     for slot in range(queued):
         measure(problems, state, queue[slot])
-
-
-@lean_kernel
-def train(problems: Problems, state: State, genes: np.ndarray) -> None:
-    """Solve every problem in full on the genes of a mask."""
-    for p in range(len(problems.bounds)):
-        restart(problems, state, p)
-        state.tolerance[p] = TOLERANCE
-        state.queue[p] = p
-    solve(problems, state, choose_panel(problems, state, genes), len(problems.bounds))

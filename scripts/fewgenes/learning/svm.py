@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from joblib import effective_n_jobs
 
-from fewgenes.kernels import held_out_errors, smo
+from fewgenes.kernels import held_out_errors, pivoting, rbf, solvers
 from fewgenes.kernels.lanes import WIDTH
 from fewgenes.learning.folds import Split
 from fewgenes.model.rules import KernelRule
@@ -18,11 +18,31 @@ def _padded(n: int) -> int:
     return max(1, -(-n // WIDTH)) * WIDTH
 
 
-def _aligned(rows: int, columns: int) -> np.ndarray:
+def _aligned(rows: int, columns: int, kind: type = np.float32) -> np.ndarray:
     """Zeros whose rows start on cache lines, so that no vector straddles two."""
-    memory = np.zeros(rows * columns + WIDTH, dtype=np.float32)
-    start = -memory.ctypes.data // 4 % WIDTH
+    memory: np.ndarray = np.zeros(rows * columns + WIDTH, dtype=kind)
+    start = -memory.ctypes.data // memory.itemsize % WIDTH
     return memory[start : start + rows * columns].reshape(rows, columns)
+
+
+def _working_memory(problems: rbf.Problems) -> tuple[rbf.State, pivoting.Basis]:
+    (count, columns), slots = problems.bounds.shape, pivoting.SLOTS
+    state = rbf.State(
+        panel=np.zeros(len(problems.x) + 2, dtype=np.uintp),
+        unlike=_aligned(problems.trained, columns),
+        filled=np.zeros(problems.trained, dtype=bool),
+        **{name: _aligned(count, columns) for name in ("weights", "gradient")},
+        **{name: _aligned(count, columns, np.int32) for name in ("can_rise", "can_fall")},
+        **{name: np.zeros(count, dtype=np.uintp) for name in ("rising", "falling", "queue")},
+        **{name: np.zeros(count, dtype=np.float32) for name in ("tolerance", "gap", "intercept")},
+    )
+    basis = pivoting.Basis(
+        inverse=_aligned(slots, slots, float),
+        by_slot=_aligned(pivoting.SPARE + 1, slots, float),
+        **{name: np.zeros(slots, dtype=np.uintp) for name in ("samples", "vacant")},
+        ways=_aligned(1, columns),
+    )
+    return state, basis
 
 
 class PanelScorer:
@@ -70,26 +90,18 @@ class PanelScorer:
         )
 
         # Distances ignore a gene's level, and float32 keeps more of them without it.
-        values = _aligned(x.shape[1], bounds.shape[1])
-        values[:, : len(order)] = (x[order] - x[trained].mean(0, dtype=float)).T * np.sqrt(gamma)
+        values = _aligned(x.shape[1] + 1, bounds.shape[1])
+        values[:-1, : len(order)] = (x[order] - x[trained].mean(0, dtype=float)).T * np.sqrt(gamma / np.log(2))
         tag_mask = np.int32(2 ** (bounds.shape[1] - 1).bit_length() - 1)
-        self._problems = smo.Problems(values, bounds, _padded(len(trained)), tag_mask)
+        self._problems = rbf.Problems(
+            values, bounds, np.sign(bounds, out=_aligned(*bounds.shape)), _padded(len(trained)), tag_mask
+        )
 
     @property
-    def _state(self) -> smo.State:
-        if not hasattr(self._thread, "state"):
-            x, bounds, trained, _ = self._problems
-            n = len(bounds)
-            self._thread.state = smo.State(
-                panel=_aligned(*x.shape),
-                unlike=_aligned(trained, x.shape[1]),
-                filled=np.zeros(trained, dtype=bool),
-                **{name: _aligned(*bounds.shape) for name in ("weights", "gradient")},
-                **{name: _aligned(*bounds.shape).view(np.int32) for name in ("can_rise", "can_fall")},
-                **{name: np.zeros(n, dtype=np.uintp) for name in ("rising", "falling", "queue")},
-                **{name: np.zeros(n, dtype=np.float32) for name in ("tolerance", "gap", "intercept")},
-            )
-        return self._thread.state
+    def _memory(self) -> tuple[rbf.State, pivoting.Basis]:
+        if not hasattr(self._thread, "memory"):
+            self._thread.memory = _working_memory(self._problems)
+        return self._thread.memory
 
     def count_correct(self, panels: np.ndarray, at_least: int = 0) -> np.ndarray:
         """Correct held-out calls a panel. Counts below `at_least` are only known to be below it."""
@@ -98,7 +110,7 @@ class PanelScorer:
         errors = np.empty(len(panels), dtype=np.intp)
         close = np.zeros(len(self._problems.bounds), dtype=bool)
         held_out_errors.count_errors(
-            self._problems, self._state, self._folds, panels, max(possible - at_least, 0), close, errors
+            self._problems, *self._memory, self._folds, panels, max(possible - at_least, 0), close, errors
         )
         return np.where(panels.any(1), possible - errors, 0)
 
@@ -107,9 +119,9 @@ class PanelScorer:
         counts = pool.map(lambda part: self.count_correct(part, at_least), np.array_split(panels, parts))
         return np.concatenate(list(counts))
 
-    def _solve(self, panel: np.ndarray) -> smo.State:
-        smo.train(self._problems, self._state, np.require(panel, dtype=bool, requirements=["C", "W"]))
-        return self._state
+    def _solve(self, panel: np.ndarray) -> rbf.State:
+        solvers.train(self._problems, *self._memory, np.require(panel, dtype=bool, requirements=["C", "W"]))
+        return self._memory[0]
 
     def _by_class(self, fold: int, by_problem: np.ndarray, absent: float) -> np.ndarray:
         """A row a class from a row a problem. With two classes, the first mirrors the second."""
@@ -163,8 +175,8 @@ def score_panels(
     splits = [(rows[train], rows[test]) for train, test in cv]
     if not splits or not all(len(train) for train, _ in splits):
         raise ValueError("cv must hold at least one split, each with training samples")
-    used = panels.any(0)
-    x, panels = x[:, used], panels[:, used]
+    if not (used := panels.any(0)).all():
+        x, panels = x[:, used], panels.compress(used, axis=1)
     if not (np.abs(x) < 1e30).all():
         raise ValueError("X holds missing or infinite values in a panel's genes")
     scorer = PanelScorer(x, np.unique(y, return_inverse=True)[1], splits, C, gamma)
