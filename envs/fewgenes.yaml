@@ -4,6 +4,8 @@ dependencies:
   - python=3.12
   - h5py=3.16.0
   - jinja2=3.1.6
+  - joblib=1.6.0
+  - llvmlite=0.50.0
   - matplotlib-base=3.11.2
   - numba=0.68.0
   - numpy=2.4.6

@@ -9,4 +9,4 @@ from fewgenes.report.results import read_tables
 from fewgenes.report.style import draw_all
 
 log_to(snakemake.log[0])
-draw_all(read_tables(snakemake.input), snakemake.params.entries, snakemake.output.png)
+draw_all(read_tables(snakemake.input), snakemake.params.entries, snakemake.output.png, snakemake.threads)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from fewgenes.learning.panel_classifier import PanelClassifier
     from fewgenes.learning.svm import score_panels
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["GeneticSVM", "PanelClassifier", "evaluate", "score_panels"]
 
 _HOMES = {

@@ -56,7 +56,7 @@ def test_the_permutation_p_counts_ties_and_is_never_zero():
     assert permutation_p(1.0, np.full(199, 0.5)) == 0.005
 
 
-@pytest.mark.parametrize(("n", "classes", "expected"), [(60, 2, (5, 200)), (1000, 2, (2, 200)), (1200, 20, (1, 31))])
+@pytest.mark.parametrize(("n", "classes", "expected"), [(60, 2, (5, 200)), (1000, 2, (2, 200)), (1200, 20, (1, 112))])
 def test_auto_settings_shrink_only_for_large_cohorts(n, classes, expected):
     cohort = as_cohort(np.zeros((n, 20_000), np.float32), np.arange(n) % classes)
     assert (count_repeats("auto", cohort), count_permutations("auto", cohort)) == expected

@@ -107,7 +107,7 @@ def judge_by(receipts, before_planning):
 
 
 def run_plain_scripts_by(runner):
-    """Offer `runner` those of our scripts that would get this Python as it is. No executor can start scripts alone."""
+    """Give `runner` those of our scripts that would get this Python as it is. No executor can start scripts alone."""
     if not workflow.is_main_process:
         return
     usual = PythonScript.execute_script
@@ -115,8 +115,7 @@ def run_plain_scripts_by(runner):
     def execute(script, path, **options):
         is_ours = script.is_local and Path(script.local_path).resolve().parent == ROOT / "scripts"
         extras = script.conda_env, script.container_img, script.env_modules, script.shadow_dir, script.bench_record
-        if not (is_ours and not any(extras) and runner(path)):
-            usual(script, path, **options)
+        return runner(path) if is_ours and not any(extras) else usual(script, path, **options)
 
     PythonScript.execute_script = execute
 

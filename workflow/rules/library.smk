@@ -24,6 +24,14 @@ def library(script):
         files |= unread
         names = re.findall(rb"^ *from fewgenes\.(\w+)", b"\n".join(unread.values()), re.MULTILINE)
         unread = {path: text for name in names for path, text in layer(name.decode()).items() if path not in files}
+    return staged_copy(files)
+
+
+def whole_library():
+    return staged_copy({path: text for name in PACKAGE.iterdir() for path, text in layer(name.stem).items()})
+
+
+def staged_copy(files):
     contents = sorted((path.relative_to(PACKAGE.parent).as_posix(), text) for path, text in files.items())
     for name in sorted(set(re.findall(r'resource\("(.+?)"\)', b"".join(files.values()).decode()))):
         contents.append((f"fewgenes/bundle/resources/{name}", (ROOT / "resources" / name).read_bytes()))

@@ -12,6 +12,7 @@ rule figures:
         "logs/{dataset}/figures.log",
     conda:
         "../../envs/fewgenes.yaml"
+    threads: 4
     resources:
         **needs(copies=4),
     params:
@@ -69,6 +70,7 @@ rule papers_figures:
     localrule: True
     conda:
         "../../envs/fewgenes.yaml"
+    threads: 4
     resources:
         **needs(copies=6),
     params:

@@ -647,7 +647,7 @@ $defs:
         - const: auto
           type: string
         default: auto
-        description: Shuffles of the labels. `auto` is 200, or fewer for a large cohort. 0 skips the test.
+        description: Shuffles of the labels. `auto` is 200, or fewer beyond 15 classes. 0 skips the test.
       jobs:
         default: 2
         description: The number of jobs that share the shuffles.

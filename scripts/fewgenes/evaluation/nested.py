@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from fewgenes.methods.procedure import Procedure
 from fewgenes.model.predictor import Predictor, probability_columns
 from fewgenes.seeds import derive_seed
 
+KEYS = ["method", "repeat", "fold"]
 LISTED_GENES = 1000
 """A fold's genes are listed only up to this many: a dense model's are simply all."""
 
@@ -44,30 +46,26 @@ class Evaluation:
     """For a method that fits a panel of each size: whether each size calls each held-out sample rightly."""
 
 
-def held_out_calls(model: Predictor, test: Cohort, classes: np.ndarray) -> pd.DataFrame:
-    """A class that the model's training samples lacked has a probability of 0."""
-    columns = ["sample", "label", "prediction", *probability_columns(classes), "flags"]
-    table = model.predict(test).table().assign(label=test.labels)
-    return table.reindex(columns=[*columns, *table.columns.difference(columns)], fill_value=0.0)
+def held_out_calls(model: Predictor, test: Cohort, classes: np.ndarray) -> dict[str, Any]:
+    """As columns. A class that the model's training samples lacked has a probability of 0."""
+    columns = dict.fromkeys(["sample", "label", "prediction", *probability_columns(classes), "flags"], 0.0)
+    return columns | model.predict(test).columns() | {"label": test.labels}
 
 
 def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int, by_size: bool = False) -> Evaluation:
-    tables: tuple[list[pd.DataFrame], ...] = [], [], []
+    predictions, genes, sizes = [], [], []
     for fold in progress(folds, f"{procedure.method.row_name}, folds"):
         predictors, test = fold.fit(procedure, cohort, seed), cohort.view(fold.held_out)
         model = next(predictors)
-        sizes = [
-            (len(smaller.genes), sample, int(right))
-            for smaller in (predictors if by_size else ())
-            for sample, right in zip(test.samples, smaller.predict(test).calls == test.labels, strict=True)
-        ]
-        parts = (
-            held_out_calls(model, test, cohort.classes).assign(genes=len(model.genes), measured=len(model.measured)),
-            pd.DataFrame({"gene": model.genes if len(model.genes) <= LISTED_GENES else model.genes[:0]}),
-            pd.DataFrame(sizes, columns=["size", "sample", "correct"]),
-        )
-        keys = {"method": procedure.method.row_name, "repeat": fold.repeat, "fold": fold.fold}
-        for collected, part in zip(tables, parts, strict=True):
-            collected.append(part.assign(**keys)[[*keys, *part.columns]])
-    # There may be more jobs than folds.
-    return Evaluation(*(pd.concat(collected or [pd.DataFrame(columns=["method"])]) for collected in tables))
+        keys = dict(zip(KEYS, (procedure.method.row_name, fold.repeat, fold.fold), strict=True))
+        counts = {"genes": len(model.genes), "measured": len(model.measured)}
+        predictions.append(pd.DataFrame(keys | held_out_calls(model, test, cohort.classes) | counts))
+        genes += [(*keys.values(), gene) for gene in (model.genes if len(model.genes) <= LISTED_GENES else ())]
+        for smaller in predictors if by_size else ():
+            is_right = smaller.predict(test).calls == test.labels
+            sizes += [(*keys.values(), len(smaller.genes), *it) for it in zip(test.samples, 1 * is_right, strict=True)]
+    return Evaluation(
+        pd.concat(predictions or [pd.DataFrame(columns=KEYS)]),  # There may be more jobs than folds.
+        pd.DataFrame(genes, columns=[*KEYS, "gene"]),
+        pd.DataFrame(sizes, columns=[*KEYS, "size", "sample", "correct"]),
+    )

@@ -11,8 +11,9 @@ from fewgenes.strata import codes, inseparable_classes
 REPEATS = 5
 PERMUTATIONS = 200
 FEW_CLASSES = 8
+CHEAP_CLASSES = 15
 REPEATS_RULE = "5 up to 300 samples, 2 up to 1,000, and 1 beyond"
-PERMUTATIONS_RULE = "12 billion ÷ (samples × genes), less by (classes ÷ 5)² beyond five classes, and from 24 to 200"
+PERMUTATIONS_RULE = "200 up to 15 classes, and then 200 × (15 ÷ classes)², but at least 24"
 
 
 def count_repeats(setting: int | str, cohort: Cohort) -> int:
@@ -25,8 +26,8 @@ def count_permutations(setting: int | str, cohort: Cohort) -> int:
     """The least, 24, can still give p = 0.04. Classes that cannot be told from their batches get no test."""
     if len(inseparable_classes(cohort.y, cohort.batches, cohort.groups)):
         return 0
-    work = cohort.values.size * max(1, len(cohort.classes) / 5) ** 2
-    return int(setting) if setting != "auto" else int(np.clip(12e9 / work, 24, PERMUTATIONS))
+    share = min(CHEAP_CLASSES / len(cohort.classes), 1) ** 2
+    return int(setting) if setting != "auto" else max(int(PERMUTATIONS * share), 24)
 
 
 def largest_subset(setting: int | str, cohort: Cohort) -> int:

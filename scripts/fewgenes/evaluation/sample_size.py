@@ -24,7 +24,7 @@ def _some_patients(training: Cohort, share: float, seed: int) -> Cohort:
     for name in training.classes:
         patients = rng.permutation(np.unique(training.groups[training.labels == name]))
         chosen.append(patients[: max(round(share * len(patients)), 3)])
-    return training.take(np.isin(training.groups, np.concatenate(chosen)))
+    return training.view(np.isin(training.groups, np.concatenate(chosen)))
 
 
 def learning_curve(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int) -> pd.DataFrame:
@@ -34,9 +34,9 @@ def learning_curve(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed
         tables, sizes = [], []
         for fold in folds:
             own = derive_seed(seed, fold.repeat, fold.fold)
-            training = _some_patients(cohort.take(~fold.held_out), share, own)
+            training = _some_patients(cohort.view(~fold.held_out), share, own)
             calls = held_out_calls(procedure.fit(training, own), cohort.take(fold.held_out), cohort.classes)
-            tables.append(calls.assign(repeat=fold.repeat, fold=fold.fold))
+            tables.append(pd.DataFrame(calls | {"repeat": fold.repeat, "fold": fold.fold}))
             sizes.append(len(set(training.groups)))
         results.append(held_out(pd.concat(tables), cohort))
         patients.append(round(float(np.mean(sizes))))

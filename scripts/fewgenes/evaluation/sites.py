@@ -35,7 +35,7 @@ def leave_sites_out(procedure: Procedure, cohort: Cohort, seed: int) -> pd.DataF
         patients = [len(set(rest.groups[rest.labels == name])) for name in test.classes]
         if min(patients) >= 2 and not len(inseparable_classes(rest.y, rest.batches, rest.groups)):
             model = procedure.fit(rest, derive_seed(seed, "site", turn))
-            tables.append(held_out_calls(model, test, cohort.classes).assign(site=test.sites))
+            tables.append(pd.DataFrame(held_out_calls(model, test, cohort.classes) | {"site": test.sites}))
     return pd.concat(tables[1:] or tables)
 
 

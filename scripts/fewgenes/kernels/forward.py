@@ -70,6 +70,18 @@ def expected_errors(distances: np.ndarray, means: np.ndarray, variances: np.ndar
 
 
 @kernel
+def best_gene(
+    distances: np.ndarray, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray, free: np.ndarray
+) -> int:
+    """The `free` gene that leaves the least expected error."""
+    errors, best = expected_errors(distances, means, variances, ratios), -1
+    for j in range(len(errors)):
+        if free[j] and (best < 0 or errors[j] < errors[best]):
+            best = j
+    return best
+
+
+@kernel
 def rough_errors(
     distances: np.ndarray, means: np.ndarray, variances: np.ndarray, ratios: np.ndarray, rivals: np.ndarray
 ) -> np.ndarray:

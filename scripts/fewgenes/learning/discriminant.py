@@ -6,7 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from fewgenes.kernels.forward import add_distances, chances_by_size, expected_errors, regress_out, rough_errors
+from fewgenes.kernels.forward import (
+    add_distances,
+    best_gene,
+    chances_by_size,
+    expected_errors,
+    regress_out,
+    rough_errors,
+)
 from fewgenes.kernels.largest import nearest_rivals
 from fewgenes.learning.moments import Moments
 from fewgenes.learning.screens import MANY_CLASSES
@@ -73,13 +80,12 @@ class Discriminant:
         return errors
 
     def _best(self) -> int:
-        if len(self.classes) <= MANY_CLASSES:
-            return int(self.errors().argmin())
         by_gene = self._means, self._variances, self._ratios
+        if len(self.classes) <= MANY_CLASSES:
+            return best_gene(self._distances, *by_gene, self._free)
         rough = rough_errors(self._distances, *by_gene, nearest_rivals(self._distances, SHORTLIST_RIVALS))
-        rough[self.chosen] = np.inf
-        few = np.argsort(rough)[: min(SHORTLIST, len(self.pool) - self.size)]
-        return int(few[expected_errors(self._distances, *(it.take(few, axis=-1) for it in by_gene)).argmin()])
+        few = np.argsort(np.where(self._free, rough, np.inf))[:SHORTLIST]
+        return few[best_gene(self._distances, *(it.take(few, axis=-1) for it in (*by_gene, self._free)))]
 
     def add(self, place: int) -> None:
         self._places[self.size], self._free[place] = place, False

@@ -21,11 +21,12 @@ def assign_folds(y: np.ndarray, groups: np.ndarray | None, n_folds: int, rng: np
     members = np.zeros((units.max() + 1, codes.max() + 1))
     np.add.at(members, (units, codes), 1)
     shares = members / members.sum(0)
-    filled = np.zeros((n_folds, members.shape[1]))
+    filled, sizes, totals = np.zeros((n_folds, members.shape[1])), np.zeros(n_folds), members.sum(1)
     fold_of = np.empty(len(members), dtype=np.intp)
-    for unit in np.lexsort((rng.random(len(members)), -members.sum(1))):
-        fold_of[unit] = np.lexsort((filled.sum(1), filled @ shares[unit]))[0]
-        filled[fold_of[unit]] += members[unit]
+    for unit in np.lexsort((rng.random(len(members)), -totals)):
+        fold_of[unit] = fold = np.lexsort((sizes, filled.dot(shares[unit])))[0]
+        filled[fold] += members[unit]
+        sizes[fold] += totals[unit]
     return fold_of[units]
 
 

@@ -1,7 +1,7 @@
 """The predictor: steps, a scorer and a decision. Folds, shuffles, validation and `fewgenes predict` all call it."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -89,14 +89,17 @@ class Predictions:
         )
         return cls(samples, each[0].classes, calls, probabilities, flags, Findings(f for it in each for f in it.found))
 
-    def table(self) -> pd.DataFrame:
+    def columns(self) -> dict[str, Any]:
         by_class = dict(zip(probability_columns(self.classes), self.probabilities.T, strict=True))
         flags = [(name, self.flags[name]) for name in (*WITHHOLDING, *FLAGS) if name in self.flags]
         texts = [",".join(name for name, rows in flags if rows[row]) for row in range(len(self.samples))]
-        table = pd.DataFrame({"sample": self.samples, "prediction": self.calls, **by_class, "flags": texts})
+        table = {"sample": self.samples, "prediction": self.calls, **by_class, "flags": texts}
         if "no_call" in self.flags:
-            table = table.assign(prediction=np.where(self.flags["no_call"], "", self.calls), leaning=self.calls)
+            table |= {"prediction": np.where(self.flags["no_call"], "", self.calls), "leaning": self.calls}
         return table
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.columns())
 
     def findings(self) -> Findings:
         found = Findings(self.found)

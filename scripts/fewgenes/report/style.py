@@ -1,7 +1,10 @@
 """One look for every figure."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from pkgutil import resolve_name
 from textwrap import fill
@@ -130,8 +133,18 @@ def save(drawn: Drawn, png: str) -> None:
     write_table(table, Path(png).with_suffix(".tsv"))
 
 
-def draw_all(source: Any, figures: Iterable[Sequence[Any]], pngs: Iterable[str]) -> None:
+_source: Any = None
+
+
+def _draw(figure: Sequence[Any], png: str) -> None:
+    entry = Entry._make(figure)
+    save(resolve_name(f"fewgenes.report.{entry.module}:{entry.name}")(_source, *filter(None, [entry.study])), png)
+
+
+def draw_all(source: Any, figures: Iterable[Sequence[Any]], pngs: Iterable[str], cores: int) -> None:
     """`source` is a dataset's Results, or the papers' tables. `figures` are entries of the catalogue, as tuples."""
-    for entry, png in zip(map(Entry._make, figures), pngs, strict=True):
-        draw = resolve_name(f"fewgenes.report.{entry.module}:{entry.name}")
-        save(draw(source, *filter(None, [entry.study])), png)
+    global _source
+    _source = source  # Forks share it without a copy.
+    can_fork = cores > 1 and sys.platform == "linux"
+    with ProcessPoolExecutor(cores, get_context("fork")) if can_fork else ThreadPoolExecutor(1) as pool:
+        list(pool.map(_draw, figures, pngs))

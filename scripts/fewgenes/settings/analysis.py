@@ -18,7 +18,7 @@ class Normalise(Section):
 
 class Permutation(Section):
     count: WholeOrAuto = "auto"
-    """Shuffles of the labels. `auto` is 200, or fewer for a large cohort. 0 skips the test."""
+    """Shuffles of the labels. `auto` is 200, or fewer beyond 15 classes. 0 skips the test."""
     jobs: Count = 2
     """The number of jobs that share the shuffles."""
 
