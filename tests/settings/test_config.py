@@ -1,6 +1,7 @@
 import re
 import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import jsonschema
 import pytest
@@ -106,13 +107,20 @@ def test_the_snakefiles_imports_need_only_what_snakemake_does():
     assert "fewgenes.methods.panel" in loaded and "numpy" not in loaded
 
 
-def test_the_conda_environment_has_the_pins_of_pyproject():
-    pins = dict(
-        pin.split("==") for pin in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    )
+def test_conda_and_pip_have_the_same_pins():
+    pins = dict(re.findall("(.+)==(.+)", (ROOT / "envs/pins.txt").read_text().split("\n\n")[0]))
     conda = dict(pin.replace("-base", "").split("=") for pin in read_yaml(ROOT / "envs/fewgenes.yaml")["dependencies"])
-    del pins["snakemake[reports]"], conda["python"]
+    del conda["python"]
     assert conda == pins
+
+
+def test_every_import_is_a_declared_dependency():
+    files = [*ROOT.glob("scripts/**/*.py"), *ROOT.glob("workflow/**/*.smk")]
+    lines = (re.findall(r"^ *(?:from (\w+)\S* import |import (\w+))", path.read_text(), re.M) for path in files)
+    imported = {"".join(names) for found in lines for names in found} - sys.stdlib_module_names - {"fewgenes"}
+    project, homes = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"], packages_distributions()
+    declared = {re.match(r"[\w-]+", requirement)[0] for requirement in project["dependencies"]}
+    assert {homes[name][0].lower().replace("_", "-") for name in imported} == declared
 
 
 @pytest.mark.parametrize(
