@@ -16,9 +16,8 @@ from fewgenes.model.storage import save_model
 log_to(snakemake.log[0])
 params = snakemake.params
 procedure = Procedure.of(params.procedure, snakemake.threads)
-sizes = read_table(*snakemake.input.folds).groupby(["repeat", "fold"])["genes"].first()
 cohort = Cohort.load(snakemake.input.cohort).training
-model, stand_ins = fit_final(procedure, cohort, params.seed, sizes.tolist())
+model, stand_ins = fit_final(procedure, cohort, params.seed, read_table(*snakemake.input.folds))
 save_model(model, snakemake.output.model)
 write_table(stand_ins, snakemake.output.stand_ins)
 write_table(assay_sheet(model), snakemake.output.assay)

@@ -32,7 +32,8 @@ from fewgenes.methods import METHODS
 from fewgenes.methods.procedure import Procedure
 from fewgenes.model.predictor import Predictor
 from fewgenes.model.storage import save_model
-from fewgenes.report.headline import headline
+from fewgenes.readers import data_frame
+from fewgenes.report.headline import whole_answer
 from fewgenes.settings.dataset import Dataset
 
 
@@ -47,7 +48,7 @@ class Analysis:
     """About the input."""
 
     def __repr__(self) -> str:
-        return "\n".join([headline(self.summary), *(f"Input: {text}" for text in self.findings.texts("warning"))])
+        return whole_answer(self.summary, self.findings)
 
     def save_model(self, path: StrPath) -> None:
         """As model.json, for `fewgenes predict` and `fewgenes bridge`."""
@@ -57,15 +58,13 @@ class Analysis:
 def _read(
     expression: pd.DataFrame, samples: pd.DataFrame, keys: dict[str, Any]
 ) -> tuple[SharedConfig, Cohort, Findings]:
-    """Through files, so that a frame meets every check that a file does."""
     if "validation" in keys:
         raise InputError("`validation` belongs to the workflow. Here, `split` sets samples aside.")
     with TemporaryDirectory() as folder:
-        files = {name: str(Path(folder, f"{name}.tsv")) for name in ("expression", "samples")}
-        for frame, path in zip((expression, samples.convert_dtypes()), files.values(), strict=True):
-            frame.to_csv(path, sep="\t", index_label="sample")
+        files = {"expression": data_frame.save(expression, folder), "samples": str(Path(folder, "samples.tsv"))}
+        samples.convert_dtypes().to_csv(files["samples"], sep="\t", index_label="sample")
         own = {key: keys.pop(key) for key in list(keys) if key in Dataset.model_fields}
-        own |= files | {"orientation": "samples_in_rows", "decimal": "."}
+        own |= files | {"orientation": "samples_in_rows"}
         config = resolve_config({"compare": [], **keys, "datasets": {"frame": own}})
         dataset = config.datasets["frame"]
         cohort, check = load_dataset(dataset.parts, config.evaluation.folds)
@@ -110,8 +109,7 @@ def evaluate(expression: pd.DataFrame, samples: pd.DataFrame | pd.Series, **keys
     null = null_scores(plain, cohort, n_folds, shuffles, seed)
     tables |= evaluation_tables(cohort, config.primary, calls, genes, primary.sizes, null)
     tables["other_site"] = leave_sites_out(shipped, cohort, seed)
-    sizes = primary.predictions.groupby(["repeat", "fold"])["genes"].first()
-    model, tables["stand_ins"] = fit_final(shipped, cohort, seed, sizes.tolist())
+    model, tables["stand_ins"] = fit_final(shipped, cohort, seed, primary.predictions)
     tables["external_predictions"], external = score_external(model, whole, {}, {})
     width = dataset.sample_size.width if dataset.sample_size else None
     summary = summarise(cohort, model, tables, external, found, config.fallback, dataset.decision, width)

@@ -1,5 +1,6 @@
 """The example gives the same results however it is run."""
 
+import os
 import random
 import re
 import shutil
@@ -45,6 +46,14 @@ def test_from_a_wheel_in_a_path_with_spaces_and_with_a_read_only_home(repository
 def test_from_a_git_address(repository, reference, install, work):
     run(install(f"git+{repository.as_uri()}") / "fewgenes", "run", "--cores", 2, cwd=work)
     assert_same_results(work / "results/example", reference)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("versions", ["lowest", "newest"])
+def test_the_tests_pass_with_other_versions_of_the_dependencies(repository, install, versions):
+    lowest = [it.split(",")[0].replace(">=", "==") for it in PROJECT["dependencies"]] * (versions == "lowest")
+    folder = install("-e", f"{repository}[test]", *lowest)
+    run(folder / "pytest", "-n", 2, "-q", cwd=repository, PATH=f"{folder}:{os.environ['PATH']}")
 
 
 def write_module(folder, source):
@@ -94,6 +103,9 @@ def test_on_slurm(repository, reference, install, work, slurm):
     done = run(folder / "fewgenes", "run", "--profile", "slurm", *options.split(), cwd=work, SLURM_CONF=str(slurm))
     assert done.stderr.count("has been submitted with SLURM jobid") >= 10
     assert_same_results(work / "results/example", reference)
+    # The group runs two rankings side by side, and each asks for more than the least.
+    jobs = run("squeue", "--states=all", "--format=%k %m", cwd=work, SLURM_CONF=str(slurm)).stdout
+    assert int(re.search(r"stages\S* (\d+)M", jobs)[1]) > 2000
 
 
 def contents(results):
@@ -110,20 +122,20 @@ def resume(folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_a_run_killed_at_a_random_moment_resumes_to_the_same_tables(reference, work, seed):
+    total = int(re.search(r"^total +(\d+)", run("fewgenes", "run", "-n", cwd=work).stdout, re.M)[1])
     with (work / "killed.log").open("w") as log:
         victim = psutil.Popen([sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile"], cwd=work, stderr=log)
     luck = random.Random(seed)
-    jobs = luck.randrange(27)
+    jobs = luck.randrange(total - 3)
     while (work / "killed.log").read_text().count("Finished jobid") < jobs and victim.poll() is None:
         time.sleep(0.05)
-    time.sleep(luck.uniform(0, 2))
+    time.sleep(luck.uniform(0, 1))
     victim.suspend()
     for process in [*victim.children(recursive=True), victim]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
     assert victim.wait() == -signal.SIGKILL
     done = len(re.findall("^Finished jobid", (work / "killed.log").read_text(), re.M))
-    total = int(re.search(r"^total +(\d+)", run("fewgenes", "run", "-n", "-F", "--nolock", cwd=work).stdout, re.M)[1])
     assert len(re.findall("^Finished jobid", resume(work).stderr, re.M)) <= total - done
     assert contents(work / "results/example") == contents(reference)
 

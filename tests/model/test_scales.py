@@ -87,6 +87,19 @@ def test_cycles_given_as_logs_are_never_called_the_wrong_way_round(call, method,
 
 
 @pytest.mark.parametrize("method", KINDS)
+@pytest.mark.parametrize("zero", [8, 11, 14, 22])
+def test_delta_ct_of_a_few_genes_at_one_level_needs_its_scale_stated(call, method, zero):
+    rng, y = np.random.default_rng(0), np.arange(80) % 2
+    x = rng.normal(8, 0.7, (80, 12)) + np.outer(y - 0.5, np.resize([2, -2], 12))
+    model, x, y = procedure(method).fit(as_cohort(x[:50], y[:50]), 0), x[50:], y[50:]
+    _, withheld, said = call(model, zero - x, y, genes=model.genes)
+    assert withheld == 1 and "--scale ct" in said
+    assert call(model, x, y, genes=model.genes)[0] > 0.9
+    if model.is_portable:
+        assert call(model, zero - x, y, "ct", genes=model.genes)[0] > 0.9
+
+
+@pytest.mark.parametrize("method", KINDS)
 def test_tpm_is_withheld_from_a_model_of_counts_and_logs_of_counts_are_called(call, method):
     model, x, y = trained(method, "counts")
     _, withheld, said = call(model, 2**x / np.random.default_rng(0).lognormal(0, 0.9, 200), y)

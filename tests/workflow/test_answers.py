@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import fewgenes
+from fewgenes.errors import InputError
 from fewgenes.files import read_json, read_table
 from fewgenes.report.answers import QUESTIONS
 from support import run, write_config
@@ -37,3 +38,11 @@ def test_one_config_answers_every_question_and_python_gives_the_same(formats, tm
         pd.json_normalize(it).iloc[0].drop("confusion").to_dict() for it in (analysis.summary.model_dump(), summary)
     )
     assert own == {key: pytest.approx(it, abs=1e-4) if isinstance(it, float) else it for key, it in stored.items()}
+
+
+def test_a_frame_meets_the_checks_of_a_file():
+    frame, labels = pd.DataFrame({"a": range(12), "b": 1.5}), pd.Series(list("xy") * 6)
+    with pytest.raises(InputError, match="only numbers"):
+        fewgenes.evaluate(frame.assign(grade="high"), labels)
+    with pytest.raises(InputError, match="repeat"):
+        fewgenes.evaluate(frame.rename({1: 0}), labels)

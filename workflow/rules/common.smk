@@ -5,8 +5,9 @@ import time
 
 from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json
+from fewgenes.findings import Finding
 from fewgenes.log import BRIEF
-from fewgenes.report.headline import headline
+from fewgenes.report.headline import whole_answer
 
 STARTED = time.time()
 
@@ -170,21 +171,29 @@ def dataset_config(wildcards):
     return config | {"datasets": {wildcards.dataset: config["datasets"][wildcards.dataset]}}
 
 
-def needs(copies, minutes=10, per_100_mb=10):
+def needs(copies, minutes=10, per_100_mb=10, size_mb=lambda input: input.size_mb):
     """Memory for the interpreter and so many copies of the input, and time. A retry gets more of both."""
     return {
-        "mem_mb": lambda wildcards, input, attempt: int(attempt * (1000 + copies * input.size_mb)),
-        "runtime": lambda wildcards, input, attempt: int(attempt**2 * (minutes + per_100_mb * input.size_mb / 100)),
+        "mem_mb": lambda wildcards, input, attempt: int(attempt * (1000 + copies * size_mb(input))),
+        "runtime": lambda wildcards, input, attempt: int(attempt**2 * (minutes + per_100_mb * size_mb(input) / 100)),
     }
+
+
+def cohort_mb(input):
+    """For a job in a group, whose other inputs do not exist when the group is submitted."""
+    return os.path.getsize(input.sized_by) / 2**20
+
+
+def held_at_once_mb(input):
+    """Files are read one at a time, and only their values are kept."""
+    return 0.75 * max(input.size_files_mb, default=0) + 0.25 * input.size_mb
 
 
 def answer_of(page):
     if page.parent.name not in DATASETS:
         return "reproduced."
-    check = read_json(page.with_name("check.json"))
-    warnings = [f"Input: {it['text']}" for it in check["findings"] if it["level"] == "warning"]
-    more = [f"Input: {len(warnings) - 5} more warnings are in the report."] * (len(warnings) > 5)
-    return "\n".join([headline(Summary(**read_json(page.with_name("summary.json")))), *warnings[:5], *more])
+    findings = [Finding(**it) for it in read_json(page.with_name("check.json"))["findings"]]
+    return whole_answer(Summary(**read_json(page.with_name("summary.json"))), findings)
 
 
 def print_headlines():

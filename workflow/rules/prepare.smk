@@ -10,7 +10,7 @@ rule prepare:
     conda:
         "../../envs/fewgenes.yaml"
     resources:
-        **needs(copies=12),
+        **needs(copies=12, size_mb=held_at_once_mb),
     params:
         library=library("prepare"),
         parts=cohort_keys,

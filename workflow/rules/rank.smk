@@ -2,6 +2,7 @@ rule rank:
     """Score every gene by one measure."""
     input:
         cohort=rules.normalise.output.cohort,
+        sized_by=rules.settle_genes.output.cohort,
     output:
         "results/{dataset}/stages/ranking/{measure}.tsv",
     log:
@@ -11,7 +12,7 @@ rule rank:
     conda:
         "../../envs/fewgenes.yaml"
     resources:
-        **needs(copies=3),
+        **needs(copies=3, size_mb=cohort_mb),
     params:
         library=library("rank"),
     script:
@@ -22,6 +23,7 @@ rule select:
     """Keep the top M genes."""
     input:
         cohort=rules.normalise.output.cohort,
+        sized_by=rules.settle_genes.output.cohort,
         ranking=rules.rank.output[0],
     output:
         "results/{dataset}/stages/selected/{measure}-{top}.npz",
@@ -32,7 +34,7 @@ rule select:
     conda:
         "../../envs/fewgenes.yaml"
     resources:
-        **needs(copies=3),
+        **needs(copies=3, size_mb=cohort_mb),
     params:
         library=library("select_genes"),
     script:

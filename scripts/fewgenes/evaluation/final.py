@@ -1,6 +1,5 @@
 """The final model: the primary procedure, fitted once to all the training samples."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
 
@@ -20,13 +19,14 @@ LARGEST_PANEL = 200
 
 
 def fit_final(
-    procedure: Procedure, cohort: Cohort, seed: int, sizes: Sequence[int] = ()
+    procedure: Procedure, cohort: Cohort, seed: int, predictions: pd.DataFrame | None = None
 ) -> tuple[Predictor, pd.DataFrame]:
     """The model, and the table of its genes' stand-ins.
 
-    It takes the median of the `sizes` that the folds chose, so that their accuracy speaks for a panel like this one.
+    It takes the median size of the folds behind these `predictions`, so that they speak for a panel like this one.
     """
-    if sizes:
+    if predictions is not None:
+        sizes = predictions.groupby(["repeat", "fold"])["genes"].first().tolist()
         procedure = replace(procedure, method=procedure.method.of_size(median_high(sizes)))
     model, z = procedure.fit(cohort, seed), procedure.prepare(cohort, seed).cohort
     z = within_batches(allowed(z))

@@ -9,6 +9,8 @@ from fewgenes.findings import Finding
 
 CLINICAL, BOTH = "clinical", "panel+clinical"
 """The rows of the covariates alone, and with the genes."""
+RANDOM_LISTS = 100
+"""How many a signature is set beside."""
 
 
 @dataclass(frozen=True)

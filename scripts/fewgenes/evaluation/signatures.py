@@ -6,6 +6,7 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import balanced_accuracy, permutation_p
 from fewgenes.evaluation.nested import Fold, evaluate
+from fewgenes.evaluation.scores import RANDOM_LISTS
 from fewgenes.learning.discriminant import shrinkage
 from fewgenes.learning.fisher import fisher_rule
 from fewgenes.learning.sites import within_batches
@@ -15,8 +16,6 @@ from fewgenes.methods.procedure import Procedure
 from fewgenes.model.rules import LinearRule
 from fewgenes.seeds import derive_seed
 from fewgenes.settings.dataset import SIGNATURE
-
-RANDOM_LISTS = 100
 
 
 def _rule(x: np.ndarray, y: np.ndarray) -> LinearRule:

@@ -9,8 +9,17 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.in_use import score_decision, score_no_call
 from fewgenes.evaluation.metrics import HeldOut, auc_gain, balanced_accuracy, permutation_p, stability_index
 from fewgenes.evaluation.sample_size import validation_size
-from fewgenes.evaluation.scores import BOTH, CLINICAL, Design, External, GeneLists, Interval, SignatureScores, Summary
-from fewgenes.evaluation.signatures import RANDOM_LISTS
+from fewgenes.evaluation.scores import (
+    BOTH,
+    CLINICAL,
+    RANDOM_LISTS,
+    Design,
+    External,
+    GeneLists,
+    Interval,
+    SignatureScores,
+    Summary,
+)
 from fewgenes.evaluation.sites import score_sites
 from fewgenes.evaluation.tables import held_out
 from fewgenes.findings import Finding

@@ -18,6 +18,8 @@ FIRST_CYCLES = 15
 ENOUGH_GENES = 30
 PLATFORM_VARIANCE = 2.0
 """Of one gene in another lab, in log2 units: the patient's and the platform's together."""
+SAME_LEVEL = 1
+"""Samples that were normalised as the training samples were lie within this many log2 units of them."""
 UNUSUAL = 1.5
 """A distance is unusual at this many times the usual one."""
 _SCALES = {"log": "logs", "ct": "Ct or delta Ct", "linear": "linear values", "counts": "counts"}
@@ -70,7 +72,9 @@ class ReadScale(Step):
         if not samples.scale_is_stated and (self.scale, samples.scale) == ("counts", "linear"):
             if not 0 < np.median(samples.remoteness) <= UNUSUAL:
                 advice = "TPM and FPKM shift each gene by its length. Give counts, or use `fewgenes bridge`."
-                self._withhold(samples, f"The model is of counts, and these values are not whole numbers. {advice}")
+                self._withhold(
+                    samples, f"The model is of counts, and these values are not whole numbers. {advice}", "linear"
+                )
         elif not samples.scale_is_stated and samples.scale not in (self.scale, *self.other_scales):
             text = f"The model is of {_SCALES[self.scale]}, and these values were read as {_SCALES[samples.scale]}."
             samples.found.warn("other_scale", f"{text} If they are not, state their `scale`.")
@@ -98,24 +102,29 @@ class ReadScale(Step):
 
     def _check_direction(self, values: np.ndarray, levels: np.ndarray, samples: Samples) -> None:
         """Logs and Ct run opposite ways, and to mistake one for the other turns the calls round."""
-        _, squares, products, theirs = _about_each_class(known_logs(values, samples.scale), levels)
+        logs = known_logs(values, samples.scale)
+        _, squares, products, theirs = _about_each_class(logs, levels)
+        shift = mean_of_known((logs - levels.mean(0)).ravel())
         own, opposite = ((squares - 2 * sign * products + theirs).min(1).mean() for sign in (1, -1))
         log_odds = (opposite - own) / 2 / PLATFORM_VARIANCE if max(own, opposite) > 2 * min(own, opposite) else 0
         other: Scale = "log" if samples.scale == "ct" else "ct"
         # Raw cycles for a model of logs, or small values for a model of raw cycles, could be either.
         is_open = (np.nanmean(values) > FIRST_CYCLES) != (abs(levels.mean()) > FIRST_CYCLES) and samples.scale == "ct"
-        if samples.scale_is_stated or not is_open:
-            if log_odds < (-10 if samples.scale_is_stated else -2):
-                self._withhold(
-                    samples, f"As {_SCALES[samples.scale]}, the genes run opposite to their training levels.", other
-                )
-        elif log_odds < -2:
+        # So could a few genes at like levels, unless the values are where the training samples' were.
+        is_unproven = opposite < 1.5 * own and len(levels[0]) < ENOUGH_GENES and abs(shift) > SAME_LEVEL
+        if is_open and log_odds < -2 and not samples.scale_is_stated:
             samples.scale = other
-        elif log_odds <= 2:
-            self._withhold(samples, "The values may be logs or Ct, which run opposite ways.", "ct")
+        elif log_odds < (-10 if samples.scale_is_stated else -2):
+            cause = f"As {_SCALES[samples.scale]}, the genes run opposite to their training levels."
+            self._withhold(samples, cause, other)
+        elif not samples.scale_is_stated and (log_odds <= 2 if is_open else is_unproven):
+            self._withhold(samples, "The values may be logs or Ct, which run opposite ways.", "log", "ct")
 
-    def _withhold(self, samples: Samples, cause: str, likely: Scale = "linear") -> None:
-        remedy = f"If they are {_SCALES[likely]}, say so with --scale {likely}, or `scale: {likely}` in the config."
+    def _withhold(self, samples: Samples, cause: str, *likely: Scale) -> None:
+        choices = (
+            f"If they are {_SCALES[it]}, say so with --scale {it}, or `scale: {it}` in the config." for it in likely
+        )
+        remedy = " ".join(choices)
         samples.found.alert("scale_in_doubt", f"No sample was called. {cause} {remedy}")
         samples.flag("wrong_scale", True)
 

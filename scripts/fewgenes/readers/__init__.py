@@ -7,7 +7,21 @@ from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.sheet import Sheet
 
-FORMATS = ("r", "h5ad", "parquet", "geo", "cls", "arff", "nanostring", "gct", "res", "quantifiers", "qpcr", "table")
+FORMATS = (
+    "data_frame",
+    "r",
+    "h5ad",
+    "parquet",
+    "geo",
+    "cls",
+    "arff",
+    "nanostring",
+    "gct",
+    "res",
+    "quantifiers",
+    "qpcr",
+    "table",
+)
 """Tried in this order. The plain table is the last resort."""
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fewgenes.errors import InputError
-from fewgenes.readers.frames import annotated_matrix, as_texts, choose, reading
+from fewgenes.readers.containers import annotated_matrix, as_texts, choose, reading
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.limits import enforce, enforce_shape

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from fewgenes.readers import table
-from fewgenes.readers.frames import as_texts, reading
+from fewgenes.readers.containers import as_texts, reading
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.limits import enforce, enforce_shape
 from fewgenes.readers.matrix import Matrix

@@ -9,7 +9,7 @@ import numpy as np
 from fewgenes.errors import InputError
 from fewgenes.phrases import listing
 from fewgenes.readers import table
-from fewgenes.readers.frames import annotated_matrix, choose, reading
+from fewgenes.readers.containers import annotated_matrix, choose, reading
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.limits import enforce, enforce_shape

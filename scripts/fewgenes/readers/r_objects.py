@@ -19,7 +19,7 @@ from rdata.parser import DEFAULT_ALTREP_MAP, RObject, RObjectType
 from rdata.parser._xdr import ParserXDR
 
 from fewgenes.errors import InputError
-from fewgenes.readers.frames import as_texts
+from fewgenes.readers.containers import as_texts
 from fewgenes.readers.limits import enforce
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}

@@ -8,7 +8,7 @@ from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import counted, listing
 from fewgenes.readers import words
-from fewgenes.readers.frames import as_texts
+from fewgenes.readers.containers import as_texts
 from fewgenes.readers.grid import Grid, Texts, read_grid
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.layout import find_layout

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import clean
-from fewgenes.readers.frames import choose, reading
+from fewgenes.readers.containers import choose, reading
 from fewgenes.readers.limits import enforce
 from fewgenes.readers.numbers import is_number
 from fewgenes.readers.rows import Rows, padded, trimmed

@@ -1,9 +1,11 @@
 """The answer in words, for the terminal and the page alike. The Snakefile imports this, with Snakemake alone."""
 
+from collections.abc import Iterable
 from statistics import mean
 from typing import NamedTuple
 
 from fewgenes.evaluation.scores import Interval, OtherSite, Summary, Unseen
+from fewgenes.findings import Finding
 from fewgenes.phrases import counted, listing, percent
 from fewgenes.report.answers import QUESTIONS, answers
 
@@ -98,3 +100,10 @@ def headline(summary: Summary) -> str:
     for key, texts in answers(summary).items():
         lines += [QUESTIONS[key], *(f"  {text}" for text in texts)]
     return "\n".join([*lines, *(f"Warning: {text}" for text in doubts(summary))])
+
+
+def whole_answer(summary: Summary, findings: Iterable[Finding]) -> str:
+    """The headline, and the first few warnings about the input."""
+    warnings = [it.text for it in findings if it.level == "warning"]
+    more = [f"{len(warnings) - 5} more warnings are not shown here."] * (len(warnings) > 5)
+    return "\n".join([headline(summary), *(f"Input: {text}" for text in [*warnings[:5], *more])])
