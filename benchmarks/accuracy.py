@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from cohorts import cohort_of
+from cohorts import arrays, cohort_of
 from fewgenes import PanelClassifier
 from fewgenes.config import resolve_config
 from fewgenes.evaluation.metrics import balanced_accuracy
@@ -28,12 +28,6 @@ KINDS = {"portable": True, "plain": False}
 Row = dict[str, Any]
 
 
-def files(folder: str) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray | None]]:
-    for path in sorted((DATA / folder).glob("*.npz")):
-        with np.load(path) as data:
-            yield path.stem, data["X"].astype(float), np.unique(data["y"], return_inverse=True)[1], data.get("cohort")
-
-
 def scored(model: PanelClassifier, x: np.ndarray, y: np.ndarray) -> Row:
     probabilities = model.predict_proba(np.where(model.get_support(), x, 0))
     losses = ((probabilities - np.eye(probabilities.shape[1])[y]) ** 2).sum(1)
@@ -42,7 +36,7 @@ def scored(model: PanelClassifier, x: np.ndarray, y: np.ndarray) -> Row:
 
 
 def at_home() -> Iterator[Row]:
-    for study, x, y, _ in files("benchmark"):
+    for study, x, y, _ in arrays("benchmark"):
         for train, test in RepeatedStratifiedKFold(n_splits=5, n_repeats=5, random_state=1).split(x, y):
             for method, portable in KINDS.items():
                 for genes in (3, 5, 10):
@@ -91,7 +85,7 @@ if __name__ == "__main__":
     show(home, "benchmark", "study", ["method"])
     print("Brier score at home:", home.groupby("method")["brier"].mean().round(3).to_dict(), end="\n\n")
     errors, calls = [], []
-    for task, x, y, site in files("transfer"):
+    for task, x, y, site in arrays("transfer"):
         for (method, portable), genes in ((kind, genes) for kind in KINDS.items() for genes in (6, 10, 16)):
             keys = {"task": task, "method": method, "genes": genes}
             errors += [keys | row for row in elsewhere(x, y, site, PanelClassifier(genes, 0, portable=portable))]

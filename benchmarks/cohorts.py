@@ -1,6 +1,7 @@
 """The cohorts that benchmarks run on: the catalogue's studies, and simulations."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,13 @@ def study(name: str) -> Cohort:
     return load_dataset(
         {"": Source(study=name, group="none")}, downloads=Path(data, "mirror") if data else ROOT / "downloads"
     )[0]
+
+
+def arrays(folder: str) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray | None]]:
+    """The name, log2 values, classes and cohorts of each .npz file in this folder of $FEWGENES_DATA."""
+    for path in sorted(Path(os.environ["FEWGENES_DATA"], folder).glob("*.npz")):
+        with np.load(path) as data:
+            yield path.stem, data["X"].astype(float), np.unique(data["y"], return_inverse=True)[1], data.get("cohort")
 
 
 def cohort_of(values: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Cohort:

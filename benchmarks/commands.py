@@ -1,11 +1,9 @@
-"""Reading, the commands, and the default run of the workflow by rule."""
+"""Reading, the commands, and the default run of the workflow."""
 
 import os
-import re
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +15,7 @@ import psutil
 from cohorts import ROOT, load, simulate, write
 from fewgenes.assemble.dataset import load_dataset
 from fewgenes.settings.dataset import Source
-from timing import Timing, duration, row, timed
+from timing import Timing, row, timed
 
 Rows = Iterator[list[str]]
 
@@ -28,35 +26,21 @@ def reading(name: str) -> Rows:
         spec = {"expression": f"{folder}/matrix.tsv", "samples": f"{folder}/samples.tsv"}
         ours = timed(lambda: load_dataset({"": Source(**spec)})[1])
         theirs = timed(lambda: pd.read_csv(spec["expression"], sep="\t", index_col=0).shape)
-    yield row(f"reading and checking a table: {name}", ours, "`pandas.read_csv`", theirs, 1)
+    yield row(f"reading and checking a table: {name}", ours, "`pandas.read_csv`", theirs)
 
 
-def watched(folder: str, *arguments: str, **environment: str) -> Timing:
-    """Run `fewgenes`. The result is each job script's seconds, summed over its jobs, and its peak memory."""
-    start, spans, peaks = time.perf_counter(), defaultdict(list), defaultdict(float)
-    command = [str(Path(sys.executable).with_name("fewgenes")), *arguments]
+def watched(folder: str | Path, *arguments: str, program: str = "fewgenes", **environment: str) -> Timing:
+    """Run a program of this environment. The peak memory is that of its largest process."""
+    start, peak = time.perf_counter(), 0
+    command = [str(Path(sys.executable).with_name(program)), *arguments]
     main = psutil.Popen(command, cwd=folder, env=os.environ | environment, stdout=DEVNULL, stderr=DEVNULL)
     while main.poll() is None:
-        with suppress(psutil.Error, IndexError):
-            for process in [main, *main.children(recursive=True)]:
-                script = re.search(r"\.(\w+)\.py$", process.cmdline()[-1]) if "python" in process.name() else None
-                name = script[1] if script else ""
-                spans[name, process.pid].append(time.perf_counter())
-                peaks[name] = max(peaks[name], process.memory_info().rss / 2**20)
+        with suppress(psutil.Error):
+            peak = max(peak, *(process.memory_info().rss for process in [main, *main.children(recursive=True)]))
         time.sleep(0.1 if arguments[0] == "run" else 0.02)
     if main.returncode:
-        raise RuntimeError(f"fewgenes {' '.join(arguments)} failed")
-    seconds: dict[str, float] = defaultdict(float)
-    for (name, _), seen in spans.items():
-        seconds[name] += seen[-1] - seen[0] + 0.1
-    by_script = {name: (total, peaks[name]) for name, total in seconds.items() if name}
-    return Timing(time.perf_counter() - start, by_script, max(peaks.values()))
-
-
-def _by_rule(run: Timing, most: int) -> str:
-    slowest = sorted(run.result.items(), key=lambda item: -item[1][0])
-    parts = [f"{name} {duration(seconds)}" for name, (seconds, _) in slowest[:most]]
-    return ", ".join([*parts, f"others {duration(sum(seconds for _, (seconds, _) in slowest[most:]))}"])
+        raise RuntimeError(f"{program} {' '.join(arguments)} failed")
+    return Timing(time.perf_counter() - start, None, peak / 2**20)
 
 
 def example() -> Rows:
@@ -64,7 +48,7 @@ def example() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         for title, flags in {"compiling": [], "compiled": ["--forceall"]}.items():
             run = watched(folder, "run", "--cores", "2", *flags, NUMBA_CACHE_DIR=folder)
-            yield row(f"`fewgenes run`, two cores: the example, {title}", run, note=_by_rule(run, 5))
+            yield row(f"`fewgenes run`, two cores: the example, {title}", run)
         for arguments in (
             ["predict", "results/example/model.json", matrix],
             ["check", matrix, sheet, "--label", "subtype"],
@@ -78,8 +62,5 @@ def default_run(n: int, genes: int, classes: int) -> Rows:
         write(simulate(n, genes, classes), Path(folder))
         watched(folder, "init", "matrix.tsv", "samples.tsv")
         run = watched(folder, "run", "--cores", "2")
-        (model,) = Path(folder).glob("results/*/model.json")
-        calls = watched(folder, "predict", str(model), "matrix.tsv")
     shape = f"{n:,} x {genes:,}, {classes} classes"
-    yield row(f"`fewgenes run`, two cores: {shape}", run, note=_by_rule(run, 3))
-    yield row(f"`fewgenes predict`: {shape}", calls)
+    yield row(f"`fewgenes run`, two cores: {shape}", run)

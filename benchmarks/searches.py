@@ -8,19 +8,20 @@ from typing import Any
 
 import joblib
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from scipy.stats import gmean, zscore
+from sklearn.feature_selection import f_classif
+from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import SVC, _libsvm
+from sklearn.svm import SVC
 
-from cohorts import load
+from cohorts import arrays, load
 from fewgenes import GeneticSVM, score_panels
 from fewgenes.learning.exact_search import exact_search
 from fewgenes.learning.folds import Split
 from fewgenes.learning.svm import PanelScorer
 from fewgenes.methods.ga_svm import GaSvm
 from fewgenes.papers.protocols import PaperProtocol
-from timing import row, timed
+from timing import Timing, rounded, row, timed
 
 Rows = Iterator[list[str]]
 SVM = OneVsRestClassifier(SVC(C=100, gamma=0.01))
@@ -42,34 +43,32 @@ def loop(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> int:
     return sum((SVM.fit(x[train], y[train]).predict(x[test]) == y[test]).sum() for train, test in splits)
 
 
-def libsvm(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> None:
-    """scikit-learn's binding, called directly on one kernel matrix that all folds and classes share."""
-    _libsvm.set_verbosity_wrap(0)
-    kernel = rbf_kernel(x, gamma=0.01)
-    for train, test in splits:
-        within, across = kernel[np.ix_(train, train)], kernel[np.ix_(test, train)]
-        for k in range(y.max() + 1):
-            support, _, _, weights, intercept, *_ = _libsvm.fit(
-                within, 1.0 * (y[train] == k), kernel="precomputed", C=100
-            )
-            _ = across[:, support] @ weights[0] + intercept
-
-
-def scoring(name: str, folds: int, count: int, sample: int, target: float) -> Rows:
-    x, y, splits = candidates(name, folds)
+def _scoring(x: np.ndarray, y: np.ndarray, splits: list[Split], count: int, sample: int) -> tuple[Timing, Timing, str]:
     rng = np.random.default_rng(0)
-    panels = rng.permutation(np.unique(rng.random((count, 50)).argsort(1) < rng.integers(3, 26, (count, 1)), axis=0))
+    panels = rng.permutation(np.unique(rng.random((count, 50)).argsort(1) < rng.integers(4, 26, (count, 1)), axis=0))
     ours = timed(lambda: score_panels(x, y, panels, splits), per=len(panels))
-    few = panels[:sample]
-    theirs = timed(lambda: [loop(x[:, panel], y, splits) for panel in few], 1, per=sample)
-    work = f"`score_panels`, a panel: {name}, {f'{folds} folds' if folds else 'one split'}"
-    same = (ours.result[:sample] == theirs.result).sum()
-    yield row(
-        work, ours, "scikit-learn loop", theirs, target, f"peer on {sample} of {len(panels):,}; same count on {same}"
-    )
-    if len(y) >= 1000:
-        theirs = timed(lambda: [libsvm(x[:, panel], y, splits) for panel in few], 1, per=sample)
-        yield row(work, ours, "libsvm, precomputed kernel", theirs, 3 * (len(y) == 1000))
+    theirs = timed(lambda: [loop(x[:, panel], y, splits) for panel in panels[:sample]], 1, per=sample)
+    return ours, theirs, f"same count on {(ours.result[:sample] == theirs.result).sum()} of {sample}"
+
+
+def scoring_studies() -> Rows:
+    """On the 50 best genes of each study, with a quarter of the samples held out."""
+    ratios = []
+    for name, x, y, _ in arrays("benchmark"):
+        x = x[:, x.std(0) > 1e-6]
+        x = zscore(x[:, np.argsort(-f_classif(x, y)[0])[:50]])
+        splits = list(StratifiedShuffleSplit(1, test_size=0.25, random_state=0).split(x, y))
+        ours, theirs, note = _scoring(x, y, splits, 6000, 200)
+        ratios.append(theirs.seconds / ours.seconds)
+        yield row(
+            f"`score_panels`: {name}, {len(y)} samples, {y.max() + 1} classes", ours, "scikit-learn loop", theirs, note
+        )
+    yield ["The geometric mean over those studies", "", "", "", "", rounded(gmean(ratios)), ""]
+
+
+def scoring_simulated(name: str, count: int, sample: int) -> Rows:
+    ours, theirs, note = _scoring(*candidates(name), count, sample)
+    yield row(f"`score_panels`: {name}, 5 folds", ours, "scikit-learn loop", theirs, note)
 
 
 def _genetic_opt(x: np.ndarray, y: np.ndarray, splits: list[Split]) -> Any:
@@ -103,7 +102,7 @@ def genetic() -> Rows:
             f"{loop(x[:, panel], y, splits)}/20 with {panel.sum()} genes" for panel in (ours.result, theirs.result)
         ]
         note = f"search scores: ours {found[0]}, theirs {found[1]}"
-        yield row(f"`GeneticSVM.fit`: srbct, 50 x {GENERATIONS} generations", ours, name, theirs, 300, note)
+        yield row(f"`GeneticSVM.fit`: srbct, 50 x {GENERATIONS} generations", ours, name, theirs, note)
 
 
 def exact(folds: int) -> Rows:
@@ -114,7 +113,7 @@ def exact(folds: int) -> Rows:
     selector = ExhaustiveFeatureSelector(SVM, 3, 3, print_progress=False, cv=splits)
     theirs = timed(lambda: selector.fit(x[:, ::5], y), 1, per=comb(10, 3))
     work = f"exact search, a triple: srbct, {f'{folds} folds' if folds else 'one split'}"
-    yield row(work, ours, "mlxtend", theirs, 1000, "peer on 120 of 19,600")
+    yield row(work, ours, "mlxtend", theirs, "peer on 120 of 19,600")
 
 
 def two_cores(name: str, generations: int, size: int) -> Rows:
@@ -122,11 +121,10 @@ def two_cores(name: str, generations: int, size: int) -> Rows:
     ga = partial(GeneticSVM, 50, generations, splits, random_state=0)
     searches = {
         "GA, 10 runs": lambda threads: ga(runs=10, n_jobs=threads).fit(x, y),
-        "GA, one run": lambda threads: ga(n_jobs=threads).fit(x, y),
         f"exact search to size {size}": lambda threads: exact_search(
             PanelScorer(x, y, splits, 100, 0.01), size, threads
         ),
     }
     for title, search in searches.items():
         two, one = (timed(partial(search, threads), 2) for threads in (2, 1))
-        yield row(f"{title} on two cores: {name}, 5 folds", two, "itself on one", one, 1.8)
+        yield row(f"{title} on two cores: {name}, 5 folds", two, "itself on one", one)

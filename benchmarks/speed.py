@@ -25,21 +25,20 @@ Case = Callable[[], Iterator[list[str]]]
 
 SECTIONS: dict[str, list[Case]] = {
     "scoring": [
-        partial(searches.scoring, "srbct", 0, count=20_000, sample=500, target=500),
-        partial(searches.scoring, "leukemia", 5, count=5000, sample=100, target=250),
-        partial(searches.scoring, "lymphoma", 5, count=5000, sample=100, target=250),
-        partial(searches.scoring, "gcm-1363", 5, count=300, sample=30, target=250),
-        partial(searches.scoring, "200 x 20,000", 5, count=1000, sample=50, target=0),
-        partial(searches.scoring, "1,000 x 60,000", 5, count=60, sample=30, target=10),
-        partial(searches.scoring, "2,000 x 20,000", 5, count=4, sample=4, target=0),
+        searches.scoring_studies,
+        partial(searches.scoring_simulated, "200 x 20,000", count=1000, sample=50),
+        partial(searches.scoring_simulated, "1,000 x 60,000", count=60, sample=30),
+        partial(searches.scoring_simulated, "2,000 x 20,000", count=2, sample=2),
     ],
-    "search": [searches.genetic, partial(searches.exact, 0), partial(searches.exact, 5)],
-    "cores": [partial(searches.two_cores, "srbct", 500, 4), partial(searches.two_cores, "gcm-1363", 15, 2)],
-    "ranking": [partial(selection.ranking, name) for name in ("leukemia", "srbct", "gcm-1363", *SIMULATED)],
-    "panel": [partial(selection.panel, name) for name in ("leukemia", "srbct", "gcm-1363", *SIMULATED)],
+    "search": [searches.genetic, partial(searches.exact, 5), partial(searches.two_cores, "srbct", 500, 4)],
+    "ranking": [partial(selection.ranking, name) for name in ("leukemia", "gcm-1363", "1,000 x 60,000")],
+    "panel": [
+        *(partial(selection.panel, it) for it in ("leukemia", "srbct", "gcm-1363", *SIMULATED)),
+        selection.many_classes,
+    ],
+    "shuffle": [partial(selection.shuffle, *shape) for shape in ((100, 2000), (300, 20_000), (1000, 60_000))],
     "reading": [partial(commands.reading, "1,000 x 60,000")],
     "example": [commands.example],
-    "growth": [partial(commands.default_run, *shape, 3) for shape in ((100, 2000), (1000, 2000), (100, 20_000))],
     "large": [partial(commands.default_run, *shape) for shape in SIMULATED.values()],
 }
 

@@ -30,15 +30,13 @@ def duration(seconds: float) -> str:
     return f"{float(f'{seconds * factor:.3g}'):g} {unit}"
 
 
-HEADINGS = ("Work", "fewgenes", "Peak MB", "Beside", "Its time", "Ratio", "Target", "Note")
+def rounded(ratio: float) -> str:
+    return f"{float(f'{ratio:.3g}'):,g}x"
 
 
-def row(
-    work: str, ours: Timing, peer: str = "", theirs: Timing | None = None, target: float = 0, note: str = ""
-) -> list[str]:
-    beside = ["", "", ""]
-    if theirs:
-        ratio = theirs.seconds / ours.seconds
-        goal = f"{target:,g}x, {'met' if ratio >= target else 'missed'}" if target else ""
-        beside = [duration(theirs.seconds), f"{float(f'{ratio:.3g}'):,g}x", goal]
+HEADINGS = ("Work", "fewgenes", "Peak MB", "Beside", "Its time", "Ratio", "Note")
+
+
+def row(work: str, ours: Timing, peer: str = "", theirs: Timing | None = None, note: str = "") -> list[str]:
+    beside = [duration(theirs.seconds), rounded(theirs.seconds / ours.seconds)] if theirs else ["", ""]
     return [work, duration(ours.seconds), f"{ours.peak_mb:.0f}", peer, *beside, note]

@@ -18,6 +18,7 @@ from fewgenes.evaluation.scores import BOTH, CLINICAL, Interval
 from fewgenes.evaluation.signatures import Signature
 from fewgenes.evaluation.tables import held_out
 from fewgenes.findings import Findings
+from fewgenes.learning.thresholds import NEVER, least_margin
 from fewgenes.model.storage import load_model, save_model
 from fewgenes.settings.questions import Targets
 from support import as_cohort, procedure, tumours
@@ -201,3 +202,9 @@ def test_the_majority_class_scores_chance_when_the_classes_are_even():
         cohort = as_cohort(x, y, np.arange(96) // 3)
         calls = evaluate(procedure("majority"), cohort, five_folds(cohort), seed).predictions
         assert held_out(calls, cohort).metrics().balanced_accuracy.estimate == 0.5
+
+
+def test_a_lucky_run_of_right_calls_at_weak_margins_opens_no_zone_of_calls():
+    wrong = np.arange(100) >= 30
+    assert least_margin(np.linspace(1, 0, 100), wrong, 0.05) == NEVER
+    assert least_margin(margins := np.linspace(9, 0, 100), wrong, 0.05) == margins[29]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import expit, stdtrit
 
 from fewgenes.model.decision import Decision, log_odds
 from fewgenes.settings.questions import Targets
@@ -24,9 +24,13 @@ def lower_limit(values: np.ndarray, share: float) -> float:
 
 
 def least_margin(margins: np.ndarray, wrong: np.ndarray, max_error: float) -> float:
-    """The lowest margin above which the error is within bounds, counting one wrong call more to be safe."""
+    """The lowest margin above which the error is within bounds, both as counted and as the margins predict it.
+
+    The count has one wrong call added. Alone, it would still let a lucky run of right calls set the limit.
+    """
     order = np.argsort(-margins, kind="stable")
-    errors = (wrong[order].cumsum() + 1) / (np.arange(len(order)) + 2)
+    called = np.arange(len(order)) + 1
+    errors = np.maximum((wrong[order].cumsum() + 1) / (called + 1), expit(-margins[order]).cumsum() / called)
     ends_a_tie = np.append(np.diff(margins[order]) < 0, True)
     if not len(enough := np.flatnonzero((errors <= max_error) & ends_a_tie)):
         return NEVER
