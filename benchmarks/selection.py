@@ -16,8 +16,8 @@ from cohorts import load, simulate
 from fewgenes import PanelClassifier
 from fewgenes.config import resolve_config
 from fewgenes.evaluation.permutation import null_scores
-from fewgenes.learning.preprocessing import normalise
 from fewgenes.learning.rankers import split_measures
+from fewgenes.learning.z_scores import normalise
 from fewgenes.methods.procedure import Procedure
 from fewgenes.settings.analysis import Normalise
 from timing import row, timed

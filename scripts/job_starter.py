@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 from select import select
 
@@ -26,10 +27,11 @@ them, since polars does not survive a fork."""
 
 
 def warm_up() -> Iterator[object]:
-    for name in MODULES.split():
-        yield import_module(name)
-        if name == "numba":
-            yield sys.modules[name].njit(lambda: 0)()  # Much of numba loads on first use.
+    with suppress(Exception):  # A job that needs the module will meet the same error, and report it.
+        for name in MODULES.split():
+            yield import_module(name)
+            if name == "numba":
+                yield sys.modules[name].njit(lambda: 0)()  # Much of numba loads on first use.
 
 
 def run(script: bytes, pipe: int) -> None:

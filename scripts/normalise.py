@@ -7,8 +7,9 @@ sys.path.insert(0, snakemake.params.library)
 from fewgenes.cohort import Cohort
 from fewgenes.files import write_table
 from fewgenes.learning.candidates import allowed, with_one_probe_each
-from fewgenes.learning.preprocessing import normalise, take_logs
+from fewgenes.learning.logs import take_logs
 from fewgenes.learning.sites import within_batches
+from fewgenes.learning.z_scores import normalise
 from fewgenes.log import log_to
 from fewgenes.methods.stage_tables import gene_table
 from fewgenes.settings.analysis import Normalise

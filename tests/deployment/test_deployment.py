@@ -1,6 +1,5 @@
 """The example gives the same results however it is run."""
 
-import os
 import random
 import re
 import shutil
@@ -50,10 +49,13 @@ def test_from_a_git_address(repository, reference, install, work):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("versions", ["lowest", "newest"])
-def test_the_tests_pass_with_other_versions_of_the_dependencies(repository, install, versions):
+def test_with_other_versions_of_the_dependencies(repository, reference, install, work, versions):
     lowest = [it.split(",")[0].replace(">=", "==") for it in PROJECT["dependencies"]] * (versions == "lowest")
     folder = install("-e", f"{repository}[test]", *lowest)
-    run(folder / "pytest", "-n", 2, "-q", cwd=repository, PATH=f"{folder}:{os.environ['PATH']}")
+    run(folder / "fewgenes", "run", "--cores", 2, cwd=work)
+    assert_same_results(work / "results/example", reference)
+    tests = "readers", "model/test_storage.py", "learning/test_panel_classifier.py", "workflow/test_current_results.py"
+    run(folder / "pytest", "-n", 2, *(f"tests/{it}" for it in tests), cwd=repository, FEWGENES_DATA="")
 
 
 def write_module(folder, source):

@@ -28,7 +28,7 @@ def test_metrics_match_scikit_learn():
     assert found["balanced_accuracy"]["estimate"] == pytest.approx(metrics.balanced_accuracy_score(y, calls))
     assert found["accuracy"]["estimate"] == pytest.approx(metrics.accuracy_score(y, calls))
     assert found["auc"] == pytest.approx(metrics.roc_auc_score(y, probabilities, multi_class="ovr"))
-    assert found["brier"] == pytest.approx(metrics.brier_score_loss(y, probabilities))
+    assert found["brier"] == pytest.approx(sum(metrics.brier_score_loss(y == k, probabilities[:, k]) for k in range(3)))
     assert found["confusion"] == metrics.confusion_matrix(y, calls).tolist()
     assert found["classes"]["b"]["sensitivity"]["estimate"] == pytest.approx(metrics.recall_score(y == 1, calls == 1))
     assert found["classes"]["b"]["specificity"]["estimate"] == pytest.approx(metrics.recall_score(y != 1, calls != 1))

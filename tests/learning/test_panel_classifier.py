@@ -7,7 +7,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fewgenes import PanelClassifier
-from fewgenes.kernels.forward import expected_errors, regress_out, rough_errors
+from fewgenes.kernels.conditioning import regress_out
+from fewgenes.kernels.criterion import expected_errors, rough_errors
 from fewgenes.kernels.largest import mark_largest, nearest_rivals
 from fewgenes.learning import discriminant, moments, screens
 from fewgenes.learning.discriminant import Discriminant

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from fewgenes.learning.preprocessing import normalise
+from fewgenes.learning.z_scores import normalise
 from fewgenes.model.steps import run_steps
 from fewgenes.settings.analysis import Normalise
 from support import as_cohort

@@ -15,7 +15,7 @@ def folds(x, y, count=3):
 
 
 @pytest.mark.parametrize(("n", "classes"), [(20, 2), (33, 3), (70, 4), (150, 14), (600, 2), (600, 5)])
-@pytest.mark.parametrize(("C", "gamma"), [(100, 0.01), (1, 0.5)])
+@pytest.mark.parametrize(("C", "gamma"), [(100, 0.01), (1, 0.5), (0.01, 0.1), (1, 0.01)])
 def test_decision_values_match_libsvm(n, classes, C, gamma):
     x, y = classes_apart(n + 40, 14, classes)
     train, test = np.arange(n), np.arange(n, n + 40)

@@ -67,7 +67,7 @@ def test_every_method_meets_the_same_folds_and_no_test_sample(project):
 @pytest.mark.parametrize("name", METHODS)
 def test_the_stage_rules_choose_what_the_pipeline_chooses(project, name, tmp_path):
     config, stages = resolve_config(read_yaml(project / "config/config.yaml")), project / "results/d/stages"
-    procedure = Procedure(config.method(name), config.normalise)
+    procedure = Procedure(config.method(name), config.normalise, calls_only=True)
     model, method = procedure.fit(Cohort.load(project / "results/d/cohort.npz").training, 0), procedure.method
     last = f"selected/{method.measure}-{method.top}.npz" if isinstance(method, RankingMethod) else "normalised.npz"
     if not (stages / last).exists():

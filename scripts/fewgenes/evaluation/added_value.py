@@ -19,9 +19,9 @@ from fewgenes.learning.candidates import allowed
 from fewgenes.learning.clinical import ClinicalModel, covariate_slopes, covariates_of, design_matrix
 from fewgenes.learning.discriminant import Discriminant
 from fewgenes.learning.folds import inner_splits
+from fewgenes.learning.logs import Logs
 from fewgenes.learning.moments import Training, as_matrix, without_loading
 from fewgenes.learning.panel_search import select_forward
-from fewgenes.learning.preprocessing import Logs
 from fewgenes.learning.thresholds import fit_decision
 from fewgenes.log import progress
 from fewgenes.methods.procedure import Procedure

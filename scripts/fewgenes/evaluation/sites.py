@@ -11,7 +11,7 @@ from fewgenes.evaluation.intervals import over_sites
 from fewgenes.evaluation.metrics import HeldOut
 from fewgenes.evaluation.nested import held_out_calls
 from fewgenes.evaluation.scores import OtherSite
-from fewgenes.learning.preprocessing import comparable_logs
+from fewgenes.learning.logs import comparable_logs
 from fewgenes.learning.sites import balance_sites
 from fewgenes.log import progress
 from fewgenes.logarithms import class_means

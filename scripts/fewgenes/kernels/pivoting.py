@@ -183,12 +183,8 @@ def follow_moves(state: State, basis: Basis, p: int, top: int) -> None:
     table[MOVED, 0] = 0
     for slot in range(np.uintp(0), np.uintp(top), np.uintp(4)):
         a, b, c, d = slot, slot + np.uintp(1), slot + np.uintp(2), slot + np.uintp(3)
-        by_a, by_b, by_c, by_d = (
-            splat(table[MOVED, a]),
-            splat(table[MOVED, b]),
-            splat(table[MOVED, c]),
-            splat(table[MOVED, d]),
-        )
+        by_a, by_b = splat(table[MOVED, a]), splat(table[MOVED, b])
+        by_c, by_d = splat(table[MOVED, c]), splat(table[MOVED, d])
         a, b, c, d = samples[a], samples[b], samples[c], samples[d]
         for column in range(0, unlike.shape[1], WIDTH):
             one = multiply_add(by_a, load(unlike, a, column), load(state.gradient, p, column))
@@ -201,21 +197,28 @@ def follow_moves(state: State, basis: Basis, p: int, top: int) -> None:
 
 @step
 def finish(problems: Problems, state: State, basis: Basis, p: int, top: int) -> bool:
-    """Write out the weights. If rounding has let the free samples' gradients drift apart, clear them and say so."""
-    table, is_level = basis.by_slot, True
+    """Write out the weights. False if they do not settle the intercept, since none is clear of its bounds.
+
+    Also if rounding has let the free samples' gradients drift apart. The weights are then cleared.
+    """
+    table, is_level, is_settled = basis.by_slot, True, False
     for slot in range(1, top):
-        if table[HIGH, slot] < np.inf:
-            state.weights[p, basis.samples[slot]] = table[WEIGHT, slot]
+        weight, low, high = table[WEIGHT, slot], table[LOW, slot], table[HIGH, slot]
+        if high < np.inf:
+            nearest = high if 2 * weight > low + high else low
+            is_clear = abs(weight - nearest) > 1e-7 * (high - low)
+            state.weights[p, basis.samples[slot]] = weight if is_clear else nearest
             is_level &= abs(state.gradient[p, basis.samples[slot]] - table[WEIGHT, 0]) < TOLERANCE / 2
+            is_settled |= is_clear
     state.intercept[p], state.gap[p] = table[WEIGHT, 0], 0
     if not is_level:
         clear(problems, state, p)
-    return is_level
+    return is_level and is_settled
 
 
 @step
 def pivot(problems: Problems, state: State, basis: Basis, size: int, p: int) -> bool:
-    """Solve a problem to the tolerance. False if it is left unfinished, for want of slots or of precision."""
+    """Solve a problem to the tolerance. False if it is left unfinished, as when the slots run out."""
     i = begin(problems, state, basis, size, p)
     table, top, vacant = basis.by_slot, 2, 0
     for _ in range(4 * problems.trained):

@@ -102,7 +102,8 @@ def move(problems: Problems, state: State, p: int, i: int, j: int, drop: np.floa
 def advance(problems: Problems, state: State, size: int, p: int) -> bool:
     """Take a step with the chosen pair. False if the problem has met its tolerance, or cannot gain."""
     i, j = state.rising[p], state.falling[p]
-    drop = state.gradient[p, i] - state.gradient[p, j] if state.can_fall[p, j] >= 0 else ZERO
+    is_barred = (state.can_rise[p, i] | state.can_fall[p, j]) < 0
+    drop = ZERO if is_barred else state.gradient[p, i] - state.gradient[p, j]
     if drop < state.tolerance[p]:
         measure(problems, state, p)
         if state.gap[p] < state.tolerance[p] or drop <= 0:

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from fewgenes.kernels.forward import (
+from fewgenes.kernels.conditioning import regress_out
+from fewgenes.kernels.criterion import (
     add_distances,
     best_gene,
     chances_by_size,
     expected_errors,
-    regress_out,
     rough_errors,
 )
 from fewgenes.kernels.largest import nearest_rivals

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewgenes.kernels.forward import add_distances, condition_on
+from fewgenes.kernels.conditioning import condition_on
+from fewgenes.kernels.criterion import add_distances
 from fewgenes.learning.discriminant import Discriminant
 from fewgenes.learning.moments import VARIANCE_PRIOR, Moments
 from fewgenes.logarithms import median

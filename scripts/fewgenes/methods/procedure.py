@@ -10,9 +10,10 @@ from fewgenes.cohort import Cohort
 from fewgenes.learning.calibration import inverse_temperature
 from fewgenes.learning.candidates import allowed, with_one_probe_each
 from fewgenes.learning.folds import inner_splits
-from fewgenes.learning.preprocessing import Logs, ZScores, normalise, take_logs
+from fewgenes.learning.logs import Logs, take_logs
 from fewgenes.learning.sites import within_batches
 from fewgenes.learning.thresholds import fit_decision
+from fewgenes.learning.z_scores import ZScores, normalise
 from fewgenes.methods import METHODS
 from fewgenes.methods.baselines import Majority
 from fewgenes.methods.method import Method

@@ -1,4 +1,4 @@
-"""The fitted steps from a file's values to what a rule reads. learning/preprocessing.py finds their constants."""
+"""The fitted steps from a file's values to what a rule reads. learning/ finds their constants."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

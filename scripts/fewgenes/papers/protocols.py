@@ -11,9 +11,9 @@ from fewgenes.cohort import Cohort
 from fewgenes.learning.exact_search import exact_search
 from fewgenes.learning.folds import Split, search_splits
 from fewgenes.learning.genetic_algorithm import Evolution, evolve
-from fewgenes.learning.preprocessing import normalise
 from fewgenes.learning.rankers import rank_genes
 from fewgenes.learning.svm import PanelScorer
+from fewgenes.learning.z_scores import normalise
 from fewgenes.log import progress
 from fewgenes.methods.ga_svm import GaSvm
 from fewgenes.methods.procedure import Procedure

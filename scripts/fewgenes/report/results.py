@@ -12,7 +12,7 @@ from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import leanings
 from fewgenes.evaluation.scores import Summary
 from fewgenes.files import read_json, read_table
-from fewgenes.learning.preprocessing import comparable_logs
+from fewgenes.learning.logs import comparable_logs
 from fewgenes.model.predictor import Predictor
 from fewgenes.model.storage import load_model
 from fewgenes.phrases import gene_name
