@@ -61,7 +61,7 @@ def no_call(seed: int, classes: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 40
+    runs = int(sys.argv[1]) if sys.argv[1:] else 100
     for function, settings in ((added_value, (0, 0.7)), (threshold, (60, 200, 600)), (no_call, (2, 3))):
         for setting in settings:
             table = pd.DataFrame([function(seed, setting) for seed in range(runs)]).astype(float)

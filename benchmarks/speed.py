@@ -30,7 +30,8 @@ SECTIONS: dict[str, list[Case]] = {
         partial(searches.scoring_simulated, "1,000 x 60,000", count=60, sample=30),
         partial(searches.scoring_simulated, "2,000 x 20,000", count=2, sample=2),
     ],
-    "search": [searches.genetic, partial(searches.exact, 5), partial(searches.two_cores, "srbct", 500, 4)],
+    "search": [searches.genetic, partial(searches.exact, 5)],
+    "cores": [partial(searches.two_cores, "srbct", 500, 4)],
     "ranking": [partial(selection.ranking, name) for name in ("leukemia", "gcm-1363", "1,000 x 60,000")],
     "panel": [
         *(partial(selection.panel, it) for it in ("leukemia", "srbct", "gcm-1363", *SIMULATED)),
