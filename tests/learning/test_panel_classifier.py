@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
+from sklearn import config_context
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import GroupKFold, cross_validate
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fewgenes import PanelClassifier
@@ -270,3 +272,16 @@ def test_the_moments_of_several_sets_of_rows_are_those_of_each_by_least_squares(
         assert own.means == pytest.approx(effects[: len(own.classes)], abs=2e-3)
         assert own.squares == pytest.approx(classes.T @ residuals**2, rel=2e-3)
         assert own.residuals(np.arange(8)) == pytest.approx(residuals * np.sqrt(own.weights)[own.y, None], abs=2e-3)
+
+
+def test_scikit_learn_routes_groups_to_the_inner_folds():
+    (x, y), groups = planted(0, samples=20, markers=0), np.arange(20).repeat(3)
+    with config_context(enable_metadata_routing=True):
+        model, options = (
+            PanelClassifier(3, 0).set_fit_request(groups=True),
+            {"return_estimator": True, "return_indices": True},
+        )
+        done = cross_validate(model, x[groups], y[groups], cv=GroupKFold(), params={"groups": groups}, **options)
+    rows = groups[done["indices"]["train"][0]]
+    grouped, ungrouped = (PanelClassifier(3, 0).fit(x[rows], y[rows], by).rule_.weights for by in (rows, None))
+    assert np.array_equal(done["estimator"][0].rule_.weights, grouped) and not np.allclose(grouped, ungrouped)
