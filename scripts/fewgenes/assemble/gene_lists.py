@@ -1,5 +1,6 @@
 """Users' lists of genes, as columns of a cohort's table of genes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
@@ -20,13 +21,22 @@ def _rows_of(names: Sequence[str], genes: Table) -> list[list[int]]:
     return match_genes(Table(id=np.array(names, str), description=np.full(len(names), "")), genes)
 
 
+def _title_lines(lines: list[str], genes: Table) -> int:
+    """How many lines of several words come before a list that has no such line, unless they start with a gene."""
+    count = sum(" " in line.strip() for line in lines)
+    is_title = count < len(lines) and all(" " in line.strip() for line in lines[:count])
+    first_words = list(dict.fromkeys(re.split("[ ,;\t]", line.strip())[0] for line in lines[:count]))
+    return count if is_title and not any(_rows_of(first_words, genes)) else 0
+
+
 def read_gene_list(path: str, genes: Table) -> list[str]:
     """The names in one line, or in the column of a table that names most genes."""
     rows = InputFile(path, Source(), Findings()).text_rows()
-    table: list[list[str]] = []
+    lines: list[str] = []
     for _, row in rows.lines:
-        enforce(path, "genes", len(table))
-        table += [] if row.lstrip().startswith("#") else [rows.cells(row)]
+        enforce(path, "genes", len(lines))
+        lines += [] if row.lstrip().startswith("#") else [row]
+    table = list(map(rows.cells, lines[_title_lines(lines, genes) :]))
     width = max(map(len, table), default=0)
     columns = (
         table if len(table) == 1 else [[cells[c] for cells in table if c < len(cells)] for c in range(min(width, 30))]
