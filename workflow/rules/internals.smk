@@ -75,7 +75,7 @@ def judge_by(receipts, before_planning):
     """
     if not workflow.is_main_process:
         return
-    init, finish = DAG.init, DAG.finish
+    init, postprocess = DAG.init, Job.postprocess
     output_mintime, outdated = Job.output_mintime, Job.outputs_older_than_script_or_notebook
 
     def is_ours(job):
@@ -95,14 +95,14 @@ def judge_by(receipts, before_planning):
         elif not receipts.is_current(job):
             yield job.output[0]
 
-    async def recorded_finish(dag, job, **options):
-        for member in [] if workflow.dryrun else filter(is_ours, job if job.is_group() else [job]):
-            receipts.record(member)
+    async def recorded(job, error=False, **options):
+        await postprocess(job, error=error, **options)
+        if is_ours(job) and not error and not workflow.dryrun:
+            receipts.record(job)
             if not workflow.dag_settings.allowed_rules:  # Otherwise the plan lacks jobs whose results are wanted.
-                receipts.clear_up_after(member, dag.jobs)
-        return await finish(dag, job, **options)
+                receipts.clear_up_after(job, job.dag.jobs)
 
-    DAG.init, DAG.finish = checked_init, recorded_finish
+    DAG.init, Job.postprocess = checked_init, recorded
     Job.output_mintime, Job.outputs_older_than_script_or_notebook = property(timeless), stale_outputs
 
 

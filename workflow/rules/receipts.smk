@@ -13,9 +13,11 @@ class Receipts:
         self.digests = {}
 
     def digest(self, path):
-        if path not in self.digests and Path(path).is_file():
-            self.digests[path] = sha256(path)
-        return self.digests.get(path)
+        is_result = Path(path).is_file() and self.covers([path])
+        key = path, Path(path).stat().st_mtime_ns if is_result else None  # A job may write a result again.
+        if key not in self.digests and Path(path).is_file():
+            self.digests[key] = sha256(path)
+        return self.digests.get(key)
 
     def covers(self, outputs):
         """The folder of these results. Downloads have checksums of their own."""
@@ -40,8 +42,6 @@ class Receipts:
         return self._expected(job).items() <= self._stored(job).items()
 
     def record(self, job):
-        for path in job.output:
-            self.digests.pop(path, None)
         self._store(job, self._stored(job) | self._expected(job))
 
     def clear_up_after(self, job, all_jobs):
