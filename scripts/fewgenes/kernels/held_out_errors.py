@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fewgenes.kernels.jit import lean_kernel, step
-from fewgenes.kernels.pivoting import Basis
+from fewgenes.kernels.pivoting import Basis, clear
 from fewgenes.kernels.rbf import BIG, TOLERANCE, ZERO, Problems, State, choose_panel
-from fewgenes.kernels.smo import TURNS, solve
+from fewgenes.kernels.smo import TURNS, solve, take_over
 from fewgenes.kernels.solvers import start_on
 
 FIRST_TOLERANCE = np.float32(0.25)
@@ -94,6 +94,25 @@ def count_wrong(
             return wrong
 
 
+@step
+def is_hopeless(problems: Problems, state: State, folds: Folds, size: int, allowed: int, close: np.ndarray) -> bool:
+    """Whether a few steps of SMO already show more wrong calls than are `allowed`, as they do for most in a search."""
+    wrong = 0
+    for fold in range(len(folds.first_problem) - 1):
+        first, last = folds.first_problem[fold], folds.first_problem[fold + 1]
+        for p in range(first, last):
+            clear(problems, state, p)
+            take_over(problems, state, p)
+            state.tolerance[p], state.queue[p - first] = FIRST_TOLERANCE, p
+        solve(problems, state, size, last - first)
+        wrong += judge(state, folds, fold, close)
+        for p in range(first, last):
+            close[p] = False
+        if wrong > allowed:
+            return True
+    return False
+
+
 @lean_kernel
 def count_errors(
     problems: Problems,
@@ -110,6 +129,8 @@ def count_errors(
     together = max(1, TURNS * n_folds // max(1, len(problems.bounds)))  # Enough problems to take turns.
     for panel in range(len(panels)):
         size, wrong, start = choose_panel(state, panels[panel]), 0, 0
+        if allowed < len(folds.columns) and is_hopeless(problems, state, folds, size, allowed, close):
+            wrong = allowed + 1
         while start < n_folds and wrong <= allowed:
             stop = min(start + together, n_folds)
             wrong += count_wrong(problems, state, basis, folds, size, start, stop, allowed - wrong, close)
