@@ -1,4 +1,4 @@
-"""Reading, the commands, and the default run of the workflow."""
+"""Reading, and the default run of the workflow."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from subprocess import DEVNULL
 import pandas as pd
 import psutil
 
-from cohorts import ROOT, load, simulate, write
+from cohorts import load, simulate, write
 from fewgenes.assemble.dataset import load_dataset
 from fewgenes.settings.dataset import Source
 from timing import Timing, row, timed
@@ -44,17 +44,10 @@ def watched(folder: str | Path, *arguments: str, program: str = "fewgenes", **en
 
 
 def example() -> Rows:
-    matrix, sheet = (str(ROOT / "resources/example" / name) for name in ("expression.tsv.gz", "samples.tsv"))
     with tempfile.TemporaryDirectory() as folder:
         for title, flags in {"compiling": [], "compiled": ["--forceall"]}.items():
             run = watched(folder, "run", "--cores", "2", *flags, NUMBA_CACHE_DIR=folder)
             yield row(f"`fewgenes run`, two cores: the example, {title}", run)
-        for arguments in (
-            ["predict", "results/example/model.json", matrix],
-            ["check", matrix, sheet, "--label", "subtype"],
-        ):
-            runs = [watched(folder, *arguments) for _ in range(3)]
-            yield row(f"`fewgenes {arguments[0]}`: the example", min(runs, key=lambda run: run.seconds))
 
 
 def default_run(n: int, genes: int, classes: int) -> Rows:

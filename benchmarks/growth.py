@@ -53,18 +53,18 @@ def timings(folder: Path) -> Iterator[tuple[str, Timing]]:
     datasets = {
         "logs": logs,
         "counts from three sites, with replicates": logs | {"expression": "counts.parquet", "samples": "sites.csv"},
-        "with five more questions": logs | QUESTIONS,
+        "with the further questions": logs | QUESTIONS,
     }
     for number, (title, keys) in enumerate(datasets.items()):
         (folder / "config.json").write_text(json.dumps({"compare": [], "datasets": {f"d{number}": keys}}))
         yield f"`fewgenes run`: {title}", watched(folder, "run", "--configfile", "config.json", "--cores", "2")
-    for title, keys in {"logs": {}, "with five more questions": QUESTIONS}.items():
+    for title, keys in {"logs": {}, "with the further questions": QUESTIONS}.items():
         arguments = "-c", EVALUATE, json.dumps(keys | {"label": "label"})
         yield f"`fewgenes.evaluate`: {title}", watched(folder, *arguments, program="python")
     for title, files in {
         "a table": "matrix.tsv",
         "Parquet": "counts.parquet",
-        "a file a sample": "htseq/*.txt",
+        "a file for each sample": "htseq/*.txt",
     }.items():
         yield f"`fewgenes check`: {title}", watched(folder, "check", files, "samples.csv", "--label", "label")
     model = "results/d0/model.json"

@@ -40,7 +40,7 @@ SECTIONS: dict[str, list[Case]] = {
     "shuffle": [partial(selection.shuffle, *shape) for shape in ((100, 2000), (300, 20_000), (1000, 60_000))],
     "reading": [partial(commands.reading, "1,000 x 60,000")],
     "example": [commands.example],
-    "large": [partial(commands.default_run, *shape) for shape in SIMULATED.values()],
+    "large": [partial(commands.default_run, *shape) for shape in ((200, 20_000, 3), (1000, 60_000, 3))],
 }
 
 
