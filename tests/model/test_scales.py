@@ -9,6 +9,7 @@ import pytest
 from fewgenes.errors import InputError
 from fewgenes.evaluation.external import score_unseen
 from fewgenes.evaluation.permutation import cross_validate_once
+from fewgenes.model.bridge import bridge
 from support import as_cohort, load_dataset, load_samples, procedure, tumours, write_cohort
 
 FORMS = {
@@ -178,3 +179,14 @@ def test_classes_that_differ_only_in_loading_get_a_message_whose_remedy_works(tm
     assert "`panel: {portable: false}`" in alert and "`scale: linear`" in alert
     plain = procedure("panel", panel={"portable": False})
     assert cross_validate_once(plain, load_dataset(keys | {"scale": "linear"})[0], 5, 0) > 0.9
+
+
+def test_a_bridged_model_learns_the_labs_levels_under_any_gene_ids():
+    model, x, y = trained()
+    lab = as_cohort(x + 3, y)
+    levels = [
+        bridge(model, known, True, "", "")[0].steps[0].levels
+        for known in (lab, lab.with_genes(id=np.char.upper(lab.genes)))
+    ]
+    assert np.array_equal(*levels)
+    assert levels[0].mean(0) == pytest.approx(lab.values[:, lab.gene_table.find(model.genes)].mean(0), abs=0.01)

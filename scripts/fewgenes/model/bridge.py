@@ -57,7 +57,8 @@ def bridge(
     if isinstance(rule, PortableRule):
         rule = rule.bridged(x, y)
         reference = replace(reference, means=rule.means)
-    logs = known_logs(known.take_genes(known.gene_table.find(model.genes)).values[~unusable], samples.scale)
+    matched = samples.source  # It has the genes under the model's ids.
+    logs = known_logs(matched.data.columns(matched.gene_table.find(model.genes))[~unusable], samples.scale)
     profile = reference.means * np.prod([it.sds for it in model.steps if isinstance(it, ZScore)], axis=0)
     levels = profile + mean_of_known(logs - profile[y], 0)
 
