@@ -2,15 +2,22 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from fewgenes.files import StrPath, replacing
+from fewgenes.scales import Scale
 from fewgenes.values import Values
 
-Scale = Literal["log", "linear", "counts", "ct"]
-"""On the scale `ct`, higher means less, and NaN is a gene that was not detected."""
+
+class Discord(NamedTuple):
+    """Replicate wells that disagree."""
+
+    sample: str
+    gene: str
+    is_settled: bool
+    """Whether most of them agree, so that the odd one could be left out."""
 
 
 class Table(dict[str, np.ndarray]):
@@ -41,14 +48,17 @@ class Cohort:
     scale: Scale
     sample_table: Table
     gene_table: Table
+    scale_is_open: bool = False
+    """Whether `scale` is only what these new samples look like, so that a model may read them otherwise."""
+    discords: tuple[Discord, ...] = ()
 
     @classmethod
-    def of(cls, values: np.ndarray, samples: Any, genes: Any, scale: Scale = "log") -> Self:
+    def of(cls, values: np.ndarray, samples: Any, genes: Any, scale: str = "log") -> Self:
         """Training samples without labels, each a patient of its own."""
         samples, genes, blank = np.asarray(samples, str), np.asarray(genes, str), np.full(len(samples), "")
         sample_table = Table(id=samples, label=blank, is_test=np.zeros(len(samples), bool), group=samples)
         sample_table |= {"patient": blank, "batch": blank, "site": blank, "scale": blank}
-        return cls(Values.of(values), scale, sample_table, Table(id=genes, description=np.full(len(genes), "")))
+        return cls(Values.of(values), Scale(scale), sample_table, Table(id=genes, description=np.full(len(genes), "")))
 
     @property
     def values(self) -> np.ndarray:
@@ -124,7 +134,8 @@ class Cohort:
             return [(np.arange(len(scales)), self)]
         parts = ((np.flatnonzero(scales == scale), scale) for scale in np.unique(scales).tolist())
         return [
-            (rows, replace(self.take(rows), scale=scale).with_samples(scale=[""] * len(rows))) for rows, scale in parts
+            (rows, replace(self.take(rows), scale=Scale(scale)).with_samples(scale=[""] * len(rows)))
+            for rows, scale in parts
         ]
 
     def with_values(self, values: np.ndarray | Values, **others: Any) -> Self:
@@ -147,7 +158,8 @@ class Cohort:
         return self.with_values(self.data.columns(columns), gene_table=self.gene_table.take(columns))
 
     def save(self, path: StrPath) -> None:
-        arrays: dict[str, Any] = {"values": self.values, "scale": self.scale}
+        arrays: dict[str, Any] = {"values": self.values, "scale": self.scale.value, "scale_is_open": self.scale_is_open}
+        arrays["discords"] = np.array(self.discords, str)
         for kind, table in {"sample": self.sample_table, "gene": self.gene_table}.items():
             arrays |= {f"{kind}.{name}": column for name, column in table.items()}
         with replacing(path) as partial, partial.open("wb") as stream:
@@ -156,8 +168,10 @@ class Cohort:
     @classmethod
     def load(cls, path: StrPath) -> Self:
         with np.load(path) as stored:
-            tables = (
+            samples, genes = (
                 Table({key.removeprefix(kind): stored[key] for key in stored if key.startswith(kind)})
                 for kind in ("sample.", "gene.")
             )
-            return cls(Values.of(stored["values"]), stored["scale"].item(), *tables)
+            scale, is_open = Scale(stored["scale"].item()), stored["scale_is_open"].item()
+            discords = (Discord(sample, gene, flag == "True") for sample, gene, flag in stored["discords"].tolist())
+            return cls(Values.of(stored["values"]), scale, samples, genes, is_open, tuple(discords))

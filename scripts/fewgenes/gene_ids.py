@@ -126,13 +126,14 @@ def under_ids(wanted: Table, cohort: Cohort, found: Findings, place: str = "") -
     rows = match_genes(wanted, cohort.gene_table)
     there = np.flatnonzero(list(map(bool, rows)))
     firsts = np.array([rows[gene][0] for gene in there], dtype=int)
-    values, strongest = cohort.values.take(firsts, axis=1), np.fmin if cohort.scale == "ct" else np.fmax
+    values = cohort.values.take(firsts, axis=1)
     for column, gene in enumerate(there):
         if len(rows[gene]) > 1:
-            values[:, column] = strongest.reduce(cohort.values[:, rows[gene]], axis=1)
-    pairs = zip(cohort.genes[firsts].tolist(), wanted["id"][there].tolist(), strict=True)
-    if renamed := [f"{theirs} = {ours}" for theirs, ours in pairs if theirs != ours]:
-        found.warn(
+            values[:, column] = cohort.scale.strongest.reduce(cohort.values[:, rows[gene]], axis=1)
+    ids = dict(zip(cohort.genes[firsts].tolist(), wanted["id"][there].tolist(), strict=True))
+    if renamed := [f"{theirs} = {ours}" for theirs, ours in ids.items() if theirs != ours]:
+        found.note(
             "genes_matched", f"{place}Matched {counted(len(renamed), 'gene')} under another id: {listing(renamed, 4)}."
         )
-    return cohort.with_values(values, gene_table=wanted.take(there))
+    discords = tuple(it._replace(gene=ids[it.gene]) for it in cohort.discords if it.gene in ids)
+    return cohort.with_values(values, gene_table=wanted.take(there), discords=discords)

@@ -1,23 +1,21 @@
-"""Values of any scale as log2 expression."""
+"""Sums, means and levels of log2 expression, in which NaN is a value that is not known."""
 
 import numpy as np
 
-from fewgenes.cohort import Scale
 from fewgenes.values import Values
 
 MANY_GENES = 50
 """Among this many genes, most do not differ between classes, and so show a sample's overall level."""
-LAST_CYCLE = 40
-"""A Ct of this or more is a non-detect."""
 
 
-def known_logs(values: np.ndarray, scale: Scale) -> np.ndarray:
-    """Higher means more. What is missing or not detected is NaN."""
-    if scale == "log":
-        return values
-    if scale == "ct":
-        return np.where(values < LAST_CYCLE, -values, np.nan)
-    return np.log2(np.where(values > 0, values, np.nan))
+def spread_genes(values: np.ndarray, most: int) -> np.ndarray:
+    """At most `most` evenly spaced columns: enough to judge a matrix by, at a cost that stays small."""
+    return np.ascontiguousarray(values[:, :: -(-values.shape[1] // most) or 1])
+
+
+def row_products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """x @ weights.T, summed along each sample's own row. BLAS would round it by the size of the batch."""
+    return np.einsum("ij,kj->ik", np.ascontiguousarray(x, dtype=float), np.ascontiguousarray(weights))
 
 
 def mean_of_known(values: np.ndarray, axis: int = -1, otherwise: float = 0.0) -> np.ndarray:

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from fewgenes.assemble.scale import detect_scale
 from fewgenes.errors import InputError
+from fewgenes.scales.recognise import recognise
 from saved_forms import Toy, write
 from support import inspect_dataset, load_dataset, load_samples
 
@@ -146,7 +146,7 @@ def test_an_annotation_describes_genes(toy, tmp_path):
 def test_scale_is_told_from_the_values(scale, of_counts):
     rng = np.random.default_rng(0)
     counts = rng.poisson(rng.lognormal(2, 2.5, (10, 1000))).astype(float)
-    assert detect_scale(of_counts(counts))[0] == scale
+    assert recognise(of_counts(counts)).scales[0] == scale
 
 
 def test_a_stated_scale_stands_but_is_questioned(toy, tmp_path):

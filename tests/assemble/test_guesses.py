@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fewgenes.assemble.scale import detect_scale
 from fewgenes.errors import InputError
+from fewgenes.scales.recognise import recognise
 from lab_forms import counts
 from saved_forms import Toy, transposed, write
 from support import load_dataset, load_samples
@@ -108,7 +108,7 @@ def test_a_few_extreme_values_do_not_make_logs_linear(tmp_path, extreme, centre)
 
 @pytest.mark.parametrize("level", [-1, 1, 2])
 def test_small_linear_values_with_a_long_tail_stay_linear(level):
-    assert detect_scale(np.exp2(np.random.default_rng(0).normal(level, 2, (20, 500))))[0] == "linear"
+    assert recognise(np.exp2(np.random.default_rng(0).normal(level, 2, (20, 500)))).scales[0] == "linear"
 
 
 def test_logs_that_would_flatten_most_values_are_refused(tmp_path):

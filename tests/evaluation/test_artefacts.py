@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from fewgenes.assemble.scale import detect_scale
 from fewgenes.checks.validation import fit_to_training, shared_genes
 from fewgenes.errors import InputError
 from fewgenes.evaluation.external import score_unseen
@@ -16,6 +15,7 @@ from fewgenes.evaluation.permutation import cross_validate_once, shuffle_labels
 from fewgenes.evaluation.sites import gene_effects, leave_sites_out, score_sites
 from fewgenes.findings import Findings
 from fewgenes.learning.sites import site_offsets
+from fewgenes.scales.recognise import recognise
 from support import ROOT, as_cohort, procedure, tumours
 
 simulate = runpy.run_path(ROOT / "benchmarks/simulation.py")["with_artefact"]
@@ -45,8 +45,10 @@ def test_planted_markers_are_found_on_top_of_an_artefact(design):
 
 def test_estimated_counts_are_recognised_and_tpm_is_not():
     counts = simulate("depth", 0, genes=500).values
-    assert detect_scale(counts)[0] == "counts" and (counts % 1 > 0).mean() > 0.9
-    assert detect_scale(counts / counts.sum(1, keepdims=True) * 1e6)[0] == detect_scale(counts / 30)[0] == "linear"
+    assert recognise(counts).scales[0] == "counts" and (counts % 1 > 0).mean() > 0.9
+    assert (
+        recognise(counts / counts.sum(1, keepdims=True) * 1e6).scales[0] == recognise(counts / 30).scales[0] == "linear"
+    )
 
 
 @pytest.mark.parametrize("method", ["panel", "plain_panel", "top_lda"])

@@ -92,11 +92,18 @@ def test_bridging_leaves_the_model_as_it_was_and_warns_of_a_reversed_gene():
     before = model.predict_proba(x)
     assert model.bridged(np.where(model.get_support(), known, np.nan), y[60:]).bridged_with_ == {0: 3, 1: 3}
     known[:, model.genes_[0]] *= -1
-    with pytest.warns(UserWarning, match=rf"wrong way: \[{model.genes_[0]}\]"):
+    with pytest.warns(UserWarning, match=rf"wrong way: {model.genes_[0]}\."):
         model.bridged(known, y[60:])
     assert (model.predict_proba(x) == before).all()
     with pytest.raises(ValueError, match="one of the model's classes"):
         model.bridged(known, y[60:] + 5)
+
+
+def test_swapped_labels_do_not_bridge():
+    x, y = tumours(66, effect=3)
+    model, known = portable(x[:60], y[:60], 6), other_lab(x[60:], 0)
+    with pytest.warns(UserWarning, match="as if their labels were swapped"):
+        assert (model.bridged(known, 1 - y[60:]).predict_proba(x) == model.predict_proba(x)).all()
 
 
 def test_a_missing_gene_is_left_out_of_the_rule():

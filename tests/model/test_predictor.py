@@ -57,7 +57,9 @@ def test_the_panel_alone_is_enough_unless_the_model_scales_by_depth(tmp_path):
     training, new = cohorts()
     model = stored("plain_panel", training, tmp_path)
     panel_only = new.take_genes(np.flatnonzero(np.isin(new.genes, model.genes)))
-    assert model.predict(panel_only).table().equals(model.predict(new).table())
+    assert (
+        model.predict(panel_only).table().drop(columns="flags").equals(model.predict(new).table().drop(columns="flags"))
+    )
     training, new = cohorts("counts")
     with pytest.raises(InputError, match="needs more than its panel"):
         stored("top_lda", training.take_genes(np.arange(20)), tmp_path, top_lda={"top": 2}).predict(

@@ -9,7 +9,7 @@ import pytest
 from fewgenes.errors import InputError
 from fewgenes.evaluation.external import score_unseen
 from fewgenes.evaluation.permutation import cross_validate_once
-from fewgenes.model.bridge import bridge
+from fewgenes.model.bridge.fit import bridge
 from support import as_cohort, load_dataset, load_samples, procedure, tumours, write_cohort
 
 FORMS = {
@@ -33,7 +33,7 @@ def call(tmp_path):
         cohort = as_cohort(values, y)
         write_cohort(tmp_path, cohort if genes is None else cohort.take_genes(cohort.gene_table.find(genes)))
         new, _ = load_samples({"expression": tmp_path / "matrix.tsv", "scale": scale}, model.genes.tolist())
-        predictions = model.predict(new, align, scale != "auto")
+        predictions = model.predict(new, align)
         right, withheld = predictions.calls == cohort.labels, predictions.calls == ""
         return right.mean(), withheld.mean(), " ".join(finding.text for finding in predictions.findings())
 
@@ -88,14 +88,14 @@ def test_cycles_given_as_logs_are_never_called_the_wrong_way_round(call, method,
 
 
 @pytest.mark.parametrize("method", KINDS)
-@pytest.mark.parametrize("zero", [8, 11, 14, 22])
+@pytest.mark.parametrize("zero", [8, 11, 14, 16, 22])
 def test_delta_ct_of_a_few_genes_at_one_level_needs_its_scale_stated(call, method, zero):
     rng, y = np.random.default_rng(0), np.arange(80) % 2
     x = rng.normal(8, 0.7, (80, 12)) + np.outer(y - 0.5, np.resize([2, -2], 12))
     model, x, y = procedure(method).fit(as_cohort(x[:50], y[:50]), 0), x[50:], y[50:]
     _, withheld, said = call(model, zero - x, y, genes=model.genes)
     assert withheld == 1 and "--scale ct" in said
-    assert call(model, x, y, genes=model.genes)[0] > 0.9
+    assert call(model, x, y, "log", genes=model.genes)[0] > 0.9
     if model.is_portable:
         assert call(model, zero - x, y, "ct", genes=model.genes)[0] > 0.9
 
@@ -128,12 +128,12 @@ def test_a_sample_without_its_panels_values_is_withheld(method):
         model.predict(as_cohort(x, y).take_genes(np.arange(8, 200)))
 
 
-@pytest.mark.parametrize("method", ["plain_panel", "pca", "dense", "ga_svm"])
+@pytest.mark.parametrize("method", ["plain_panel", "pca", "dense"])
 def test_every_method_grows_cautious_on_another_platform(method):
     model, x, y = trained(method)
     shifted = x + np.random.default_rng(0).normal(0, 1.5, 200)
     home, away = (model.predict(as_cohort(values, y)) for values in (x, shifted))
-    assert away.flags["unlike_training"].all() and not home.flags["unlike_training"].any()
+    assert away.flagged("unbridged").all() and not home.flagged("unbridged").any()
     bold = replace(model, training=replace(model.training, tempers=False)).predict(as_cohort(shifted, y))
     assert (away.calls == bold.calls).all() and (away.probabilities.max(1) <= bold.probabilities.max(1)).all()
     assert np.nanmean(away.probabilities.max(1)) < np.nanmean(bold.probabilities.max(1))
@@ -157,7 +157,7 @@ def test_a_non_detect_is_low_however_it_is_written(tmp_path, method, word):
     table = pd.DataFrame((35 - x.T).round(2), columns=[f"s{i}" for i in range(20)]).astype(str)
     table.iloc[0, 1::2] = word
     table.rename("g{}".format).to_csv(keys["expression"], sep="\t", index_label="gene")
-    cohort, _ = load_dataset(keys | {"label": "label"})
+    cohort, _ = load_dataset(keys | {"label": "label", "scale": "auto" if word else "ct"})
     model = procedure(method).fit(cohort, 0)
     assert cohort.scale == "ct" and cross_validate_once(procedure(method), cohort, 5, 0) == 1
     means = model.training.means[:, model.genes.tolist().index("g0")]
@@ -185,8 +185,7 @@ def test_a_bridged_model_learns_the_labs_levels_under_any_gene_ids():
     model, x, y = trained()
     lab = as_cohort(x + 3, y)
     levels = [
-        bridge(model, known, True, "", "")[0].steps[0].levels
-        for known in (lab, lab.with_genes(id=np.char.upper(lab.genes)))
+        bridge(model, known, "", "")[0].steps[0].levels for known in (lab, lab.with_genes(id=np.char.upper(lab.genes)))
     ]
     assert np.array_equal(*levels)
-    assert levels[0].mean(0) == pytest.approx(lab.values[:, lab.gene_table.find(model.genes)].mean(0), abs=0.01)
+    assert levels[0].mean(0) == pytest.approx(lab.values.mean(0), abs=0.01)

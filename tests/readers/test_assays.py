@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from fewgenes.errors import InputError
-from fewgenes.logarithms import known_logs
 from lab_forms import counts, qpcr, rcc, wells
 from saved_forms import Toy, as_text, transposed, write, write_workbook
 from support import load_dataset, load_samples
@@ -58,7 +57,7 @@ def test_replicate_wells_and_non_detects(tmp_path):
     rows += [["", "B01", "A", "Unkn", "P1", 12, "true"], ["", "B02", "A", "Std-01", "1e5", 15, "false"]]
     cohort, _ = load_samples({"expression": write(tmp_path / "cq.csv", rows)})
     assert (cohort.samples.tolist(), cohort.scale) == (["P1"], "ct")
-    np.testing.assert_array_equal(known_logs(cohort.values, "ct"), [[-25, -30, np.nan, -33, np.nan]])
+    np.testing.assert_array_equal(cohort.scale.logs(cohort.values), [[-25, -30, np.nan, -33, np.nan]])
 
 
 def test_delta_ct_is_ct_and_a_column_may_hold_the_labels(tmp_path):

@@ -51,9 +51,9 @@ def test_round_trip(save, tmp_path_factory, samples, genes, seed):
 
 
 def test_one_cohort_gives_the_same_panel_in_every_format(tmp_path):
-    def fitted(save, toy):
+    def fitted(save, toy, **keys):
         (folder := tmp_path / f"{save.__name__}-{toy.values.dtype}").mkdir()
-        cohort = load_dataset(save(toy, folder))[0]
+        cohort = load_dataset(save(toy, folder) | keys)[0]
         toy.assert_read(cohort)
         return cohort.scale, tuple(procedure("panel").fit(cohort, seed=0).measured)
 
@@ -62,7 +62,7 @@ def test_one_cohort_gives_the_same_panel_in_every_format(tmp_path):
     ((scale, panel),) = {fitted(save, toy) for save in (*FORMATS, *COUNT_FORMATS)}
     assert scale == "counts" and set(panel) & set(toy.genes[:8])
     toy.values = (35 - logs).round(2)
-    ((scale, panel),) = {fitted(save, toy) for save in (tsv, qpcr)}
+    ((scale, panel),) = {fitted(tsv, toy, scale="ct"), fitted(qpcr, toy)}
     assert scale == "ct" and set(panel) & set(toy.genes[:8])
 
 

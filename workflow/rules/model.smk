@@ -28,7 +28,6 @@ rule score_external:
         cohort=rules.settle_genes.output.cohort,
         model=rules.final_model.output.model,
         validation=validation_files(rules.prepare_validation.output.cohort),
-        checks=validation_files(rules.prepare_validation.output.check),
     output:
         scores="results/{dataset}/external.json",
         predictions="results/{dataset}/external_predictions.tsv",

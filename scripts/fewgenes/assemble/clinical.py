@@ -8,12 +8,13 @@ from itertools import takewhile
 
 import numpy as np
 
-from fewgenes.checks.values import LARGEST_LOG, spread_genes
 from fewgenes.findings import Findings
 from fewgenes.gene_ids import human_symbols
+from fewgenes.logarithms import spread_genes
 from fewgenes.phrases import listing
 from fewgenes.readers import words
 from fewgenes.readers.matrix import Matrix
+from fewgenes.scales import LARGE_LOG
 
 LEAST_SAMPLES = 6
 """Fewer values than this say nothing of what kind of number they are."""
@@ -71,7 +72,7 @@ def _has_odd_values(own: np.ndarray, others: np.ndarray) -> bool:
         usual_kinds = np.median(1 + np.count_nonzero(np.diff(np.sort(varying, axis=0), axis=0), axis=0))
         if kinds <= min(5, usual_kinds / 3) or np.mean((varying % 1).any(axis=0)) > 0.8:
             return True
-    return bool(own.max() > LARGEST_LOG and np.mean(varying > LARGEST_LOG) < 0.01)
+    return bool(own.max() > LARGE_LOG and np.mean(varying > LARGE_LOG) < 0.01)
 
 
 def _find(matrix: Matrix) -> set[int]:

@@ -12,6 +12,7 @@ from fewgenes.gene_ids import under_ids
 from fewgenes.phrases import counted, listing
 from fewgenes.readers.limits import enforce_shape
 from fewgenes.readers.words import repeats
+from fewgenes.scales import Scale
 
 
 def _on_shared_genes(parts: Mapping[str, Cohort], found: Findings) -> list[Cohort]:
@@ -45,7 +46,7 @@ def merge(parts: Mapping[str, Cohort], found: Findings) -> Cohort:
                 group=np.where(patients != "", patients, prefixed),
                 site=np.full(len(part.samples), name),
                 batch=[f"{name} / {batch}" if batch else name for batch in part.batches],
-                scale=np.full(len(part.samples), part.scale * (len(scales) > 1)),
+                scale=np.full(len(part.samples), part.scale.value if len(scales) > 1 else ""),
             )
         )
     columns = dict.fromkeys(key for table in tables for key in table)
@@ -59,4 +60,10 @@ def merge(parts: Mapping[str, Cohort], found: Findings) -> Cohort:
             "If they are different people, rename them.",
         )
     values = np.concatenate([part.values for part in cohorts])
-    return cohorts[0].with_values(values, scale=scales.pop() if len(scales) == 1 else "log", sample_table=samples)
+    discords = tuple(
+        it._replace(sample=f"{name}:{it.sample}") if ids_clash else it
+        for name, part in zip(parts, cohorts, strict=True)
+        for it in part.discords
+    )
+    scale = scales.pop() if len(scales) == 1 else Scale.LOG
+    return cohorts[0].with_values(values, scale=scale, sample_table=samples, discords=discords)

@@ -13,6 +13,7 @@ from fewgenes.assemble.batches import find_batches
 from fewgenes.assemble.cohorts import merge
 from fewgenes.assemble.files import FILE
 from fewgenes.assemble.patients import find_patients
+from fewgenes.assemble.replicates import name_discords
 from fewgenes.assemble.scale import settle_scale
 from fewgenes.assemble.stack import assemble
 from fewgenes.checks import design, duplicates, values
@@ -25,6 +26,7 @@ from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.studies import Study
+from fewgenes.scales import Scale
 from fewgenes.settings.dataset import COVARIATE, NONE, Source
 
 DOWNLOADS = Path("downloads")
@@ -43,6 +45,7 @@ def inspect(parts: Mapping[str, Source], folds: int = 5, downloads: Path = DOWNL
         cohort, check = _read(spec, own, downloads)
         if cohort:
             with own.collecting():
+                name_discords(cohort, own)
                 values.check_mixed_scales(cohort.values, cohort.samples, own)
                 read[name] = values.without_empty(cohort, own), check
         found += (replace(finding, text=f"{name}: " * bool(name) + finding.text) for finding in own)
@@ -90,14 +93,15 @@ def _accepted(cohort: Cohort | None, check: Check) -> tuple[Cohort, Check]:
 
 def _counted(cohort: Cohort, check: Check) -> Check:
     parts = [part for _, part in cohort.by_scale()]
+    is_in_doubt = any(finding.code == "scale_in_doubt" for finding in check.findings)
     return replace(
         check,
         samples=len(cohort.samples),
         genes=len(cohort.genes),
-        missing=sum(int(np.count_nonzero(np.isnan(part.values))) for part in parts if part.scale != "ct"),
+        missing=sum(int(np.count_nonzero(part.scale.missing(part.values))) for part in parts),
         classes=dict(sorted(Counter(filter(None, cohort.labels.tolist())).items())),
         test_samples=int(cohort.is_test.sum()),
-        scale=", ".join(part.scale for part in parts) or cohort.scale,
+        scale=None if is_in_doubt else ", ".join(part.scale for part in parts),
         batch_table=design.batch_table(cohort),
     )
 
@@ -123,11 +127,13 @@ def _read(
             if not matrix.genes:
                 return None, Check(found, samples=len(matrix.samples))
             cohort, label = _describe_samples(matrix, from_sheets, spec, found, purpose)
-            stated = None if spec.scale == "auto" else spec.scale
-            cohort, evidence = settle_scale(values.finite(cohort, found), stated or matrix.scale, found)
+            stated = None if spec.scale == "auto" else Scale(spec.scale)
+            cohort, evidence = settle_scale(
+                values.finite(cohort, found), stated or matrix.scale, found, purpose.training
+            )
             if matrix.scale and not stated:
                 evidence = f"they are {matrix.origin}"
-            check = Check(found, label=label, scale=cohort.scale, scale_evidence=evidence)
+            check = Check(found, label=label, scale=cohort.scale.value, scale_evidence=evidence)
             return with_symbols(cohort), replace(check, scale_is_stated=bool(stated or matrix.scale))
     return None, Check(found)
 
@@ -137,6 +143,7 @@ def _describe_samples(
 ) -> tuple[Cohort, str]:
     """The cohort, with each trait that can be had, and the name of its label."""
     cohort = Cohort.of(matrix.values, matrix.samples, matrix.genes).with_genes(description=matrix.descriptions)
+    cohort = replace(cohort, discords=matrix.discords)
     columns, files = matrix.traits | from_sheets, listing(spec.expression)
     if repeated := words.repeats(matrix.samples):
         found.refuse("repeated_samples", f"{files}: sample ids are repeated: {listing(repeated)}. Give each its own.")

@@ -20,6 +20,7 @@ from fewgenes.readers.limits import enforce, enforce_shape
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.names import after_files, is_file_name
 from fewgenes.readers.text import stem
+from fewgenes.scales import Scale
 from fewgenes.settings.dataset import Source
 
 FILE = "file"
@@ -55,7 +56,7 @@ def read_files(spec: Source, found: Findings, genes: Collection[str], samples: C
 
 def _require_alike(read: dict[str, Matrix]) -> None:
     """A program lists every gene for every sample. A short file would take its missing genes from all the others."""
-    sizes = {path: len(matrix.genes) for path, matrix in read.items() if matrix.scale == "counts"}
+    sizes = {path: len(matrix.genes) for path, matrix in read.items() if matrix.scale is Scale.COUNTS}
     usual = median_high(sizes.values()) if sizes else 0
     if short := [f"{path} ({size:,})" for path, size in sizes.items() if size < 0.9 * usual]:
         raise InputError(
@@ -95,14 +96,14 @@ def _gathered(read: dict[str, Matrix], spec: Source) -> list[tuple[str, Matrix]]
 
     def kind(path: str) -> tuple:
         matrix = read[path]
-        if matrix.scale == "ct":
+        if matrix.scale is Scale.CT:
             return ("wells",)
         return (id(matrix.genes), matrix.origin) if len(matrix.samples) == 1 else (path,)
 
     gathered = []
     for paths in [list(run) for _, run in groupby(read, kind)]:
         place, parts = listing(paths, 2), [read.pop(path) for path in paths]
-        if parts[0].scale == "ct":
+        if parts[0].scale is Scale.CT:
             parts = [join_plates(place, parts, spec)]
         elif len(parts) > 1:
             values, samples = np.concatenate([it.values for it in parts]), [it.samples[0] for it in parts]

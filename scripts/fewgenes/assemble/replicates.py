@@ -5,29 +5,35 @@ from dataclasses import replace
 
 import numpy as np
 
-from fewgenes.assemble.scale import looks_like_ct
+from fewgenes.assemble.scale import scales_that_fit
+from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import as_yaml, counted, listing
 from fewgenes.readers.limits import enforce, enforce_shape
-from fewgenes.readers.matrix import Matrix, mean_detected, with_non_detects
+from fewgenes.readers.matrix import Matrix
+from fewgenes.readers.numbers import NON_DETECT
+from fewgenes.readers.wells import combine
 from fewgenes.readers.words import repeats
+from fewgenes.scales import LAST_CYCLE, Scale
 from fewgenes.settings.dataset import Source
 
 
 def average_wide(place: str, matrix: Matrix, spec: Source, found: Findings) -> Matrix:
-    """In a table of Ct, samples of one name are wells of one sample, unless they are described differently."""
+    """In a table of Ct, rows or columns of one name are wells, unless those samples are described differently."""
     if matrix.scale or not (repeats(matrix.samples) or repeats(matrix.genes)):
         return matrix
-    if not (spec.scale == "ct" or (spec.scale == "auto" and looks_like_ct(matrix.values))):
+    fitting = scales_that_fit(matrix.values) if spec.scale == "auto" else (Scale(spec.scale),)
+    if fitting[0] is not Scale.CT:
         return matrix
-    matrix = replace(matrix, values=with_non_detects(matrix.values))
+    if spec.scale == "auto" and len(fitting) == 1:  # The non-detects that prove it may be averaged away.
+        matrix = replace(matrix, scale=Scale.CT, origin="wells of qPCR, with non-detects")
+    matrix = replace(matrix, values=np.where(matrix.values >= LAST_CYCLE, NON_DETECT, matrix.values))
     labels = [cells for name, cells in matrix.traits.items() if name in spec.traits or len(set(cells)) < len(cells)]
-    if not repeats(matrix.samples) or "" in matrix.samples:
+    if "" in matrix.samples or len(set(zip(matrix.samples, *labels, strict=True))) > len(set(matrix.samples)):
         return matrix
-    if len(set(zip(matrix.samples, *labels, strict=True))) > len(set(matrix.samples)):
-        return matrix
-    found.note("replicates", f"{place}: averaged the replicate wells of {listing(repeats(matrix.samples))}.")
+    names = [*repeats(matrix.samples), *filter(None, repeats(matrix.genes))]
+    found.note("replicates", f"{place}: averaged the replicate wells of {listing(names)}.")
     return _average(matrix)
 
 
@@ -41,9 +47,9 @@ def join_plates(place: str, plates: list[Matrix], spec: Source) -> Matrix:
     values, start = np.full((len(samples), len(columns)), np.nan, np.float32), 0
     for plate in plates:
         values[start : (start := start + len(plate.samples)), [columns[gene] for gene in plate.genes]] = plate.values
-    traits = Matrix.traits_of(plates)
+    traits, discords = Matrix.traits_of(plates), tuple(it for plate in plates for it in plate.discords)
     wells = replace(plates[0], values=values, genes=list(columns), samples=samples, traits=traits)
-    matrix = _average(replace(wells, descriptions=[""] * len(columns)))
+    matrix = _average(replace(wells, descriptions=[""] * len(columns), discords=discords))
     gaps = np.isnan(matrix.values)
     gaps[np.isin(matrix.samples, spec.ignore)] = gaps[:, np.isin(matrix.genes, spec.ignore)] = False
     if gaps.any():
@@ -60,9 +66,40 @@ def join_plates(place: str, plates: list[Matrix], spec: Source) -> Matrix:
     return matrix
 
 
+def _places(names: list[str]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for place, name in enumerate(names):
+        places[name].append(place)
+    return places
+
+
 def _average(matrix: Matrix) -> Matrix:
-    rows = defaultdict(list)
-    for row, sample in enumerate(matrix.samples):
-        rows[sample].append(row)
-    values = np.array([mean_detected(matrix.values[shared].T) for shared in rows.values()], np.float32)
-    return replace(matrix.take([shared[0] for shared in rows.values()]), values=values)
+    """One row for each sample, and one column for each gene."""
+    rows, columns = _places(matrix.samples), _places(matrix.genes)
+    values, discords, genes = np.empty((len(rows), len(columns)), np.float32), list(matrix.discords), list(columns)
+    for count in set(map(len, columns.values())):
+        alike = [place for place, shared in enumerate(columns.values()) if len(shared) == count]
+        names = [genes[place] for place in alike]
+        shared = np.array([columns[name] for name in names])
+        for place, (sample, own) in enumerate(rows.items()):
+            combined = combine(np.hstack([matrix.values[row][shared] for row in own]))
+            values[place, alike] = combined.cycles
+            discords += combined.discords([sample] * len(names), names)
+    descriptions = [max(matrix.descriptions[column] for column in shared) for shared in columns.values()]
+    firsts = matrix.take([own[0] for own in rows.values()])
+    return replace(firsts, values=values, genes=genes, descriptions=descriptions, discords=tuple(discords))
+
+
+def name_discords(cohort: Cohort, found: Findings) -> None:
+    """For training samples. New samples are flagged by the model, for its own genes alone."""
+    samples, genes = set(cohort.samples.tolist()), set(cohort.genes.tolist())
+    outcomes = {
+        True: "The odd well was left out.",
+        False: "No majority of the wells agrees, so their mean is uncertain. Run them again, or omit the wrong one.",
+    }
+    for is_settled, outcome in outcomes.items():
+        if own := [
+            it for it in cohort.discords if it.is_settled == is_settled and it.sample in samples and it.gene in genes
+        ]:
+            pairs = listing(f"{it.gene} in {it.sample}" for it in own)
+            found.warn("discordant_wells", f"Replicate wells disagree for {pairs}. {outcome}")

@@ -93,9 +93,8 @@ def _stack(parts: list[Matrix], spec: Source, found: Findings) -> Matrix:
     values = np.concatenate([aligned(part) for part in parts])
     scale = first.scale if all(part.scale == first.scale for part in parts) else None
     descriptions = list(compress(first.descriptions, keep))
-    return replace(
-        first, values=values, genes=genes, descriptions=descriptions, samples=samples, traits=traits, scale=scale
-    )
+    stacked = replace(first, values=values, genes=genes, descriptions=descriptions, samples=samples, traits=traits)
+    return replace(stacked, scale=scale, discords=tuple(it for part in parts for it in part.discords))
 
 
 def _in_order(labels: list[list[str]], parts: list[Matrix], spec: Source) -> list[str]:

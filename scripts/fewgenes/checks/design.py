@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from fewgenes.checks.values import spread_genes
 from fewgenes.cohort import Cohort
 from fewgenes.findings import Findings
-from fewgenes.logarithms import MANY_GENES, class_means, known_logs
+from fewgenes.logarithms import MANY_GENES, class_means, spread_genes
 from fewgenes.phrases import as_yaml, counted, listing, tally
+from fewgenes.scales import Scale
 from fewgenes.settings.dataset import Source
 from fewgenes.strata import balanced_weights, inseparable_classes
 
@@ -80,7 +80,7 @@ def check_loading(cohort: Cohort, found: Findings) -> None:
     values = spread_genes(cohort.values, 500)
     if min(values.shape[1], len(cohort.classes)) < 2:
         return
-    logs = known_logs(values, cohort.scale)
+    logs = cohort.scale.logs(values)
     means = class_means(logs, cohort.y)
     low, high = np.median(means, axis=1).argsort()[[0, -1]]
     gaps, noise = means[high] - means[low], np.nanmedian(abs(logs - means[cohort.y]))
@@ -97,7 +97,7 @@ def check_loading(cohort: Cohort, found: Findings) -> None:
             f"All genes are about {2 ** np.median(gaps):.1f} times as high in {cohort.classes[high]} as in "
             f"{cohort.classes[low]}, so the amount of RNA and the class cannot be told apart, and the panel ignores "
             "that difference. If the values are already corrected for the amount of RNA, set `panel: {portable: false}`"
-            + " and the dataset's `scale: linear`" * (cohort.scale == "counts")
+            + " and the dataset's `scale: linear`" * (cohort.scale is Scale.COUNTS)
             + ". Otherwise add reference genes.",
         )
 

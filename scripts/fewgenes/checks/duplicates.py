@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from fewgenes.checks.values import spread_genes
 from fewgenes.cohort import Cohort, Table
 from fewgenes.findings import Findings
+from fewgenes.logarithms import spread_genes
 from fewgenes.phrases import counted, listing
 from fewgenes.strata import codes
 
@@ -53,10 +53,10 @@ def _profiles(cohort: Cohort) -> np.ndarray:
     some = cohort.take_genes(spread_genes(np.arange(len(cohort.genes))[None], 2000)[0])
     values, present = np.nan_to_num(some.values), ~np.isnan(some.values)
     for rows, part in some.by_scale():
-        if part.scale in ("linear", "counts"):
+        if part.scale.is_linear:
             linear = values[rows].clip(0)
             values[rows] = np.log(linear / linear.mean(axis=1, keepdims=True).clip(1e-12) + 0.02)
-    if some.scale in ("linear", "counts"):  # Weak signals are mostly noise, which would hide a replicate.
+    if some.scale.is_linear:  # Weak signals are mostly noise, which would hide a replicate.
         strong = np.argsort(-np.nansum(some.values, axis=0), kind="stable")[: max(50, values.shape[1] // 2)]
         values, present = values.take(strong, axis=1), present.take(strong, axis=1)
     values = values - (values * present).sum(1, keepdims=True) / present.sum(1, keepdims=True, dtype=np.float32).clip(1)
@@ -129,7 +129,7 @@ def seen_before(new: Cohort, training: Cohort) -> np.ndarray:
     if len(shared) < 5:
         return seen
     parts = [new.take_genes(shared), training.take_genes(places[shared])]
-    scales = [np.where(it.sample_table["scale"] != "", it.sample_table["scale"], it.scale) for it in parts]
+    scales = [np.where(it.sample_table["scale"] != "", it.sample_table["scale"], it.scale.value) for it in parts]
     samples = Table({key: np.concatenate([it.sample_table[key] for it in parts]) for key in ("id", "label", "batch")})
     samples = samples.having(scale=np.concatenate(scales), batch=np.repeat(["new", "training"], list(map(len, scales))))
     both = parts[1].with_values(np.concatenate([it.values for it in parts]), sample_table=samples)

@@ -5,17 +5,12 @@ import numpy as np
 from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
+from fewgenes.logarithms import spread_genes
 from fewgenes.phrases import counted, listing
+from fewgenes.scales import LARGE_LOG, Scale
 
-LARGEST_LOG = 30
-"""No instrument spans 2**30."""
 LARGEST_VALUE = 1e15
 """Anything larger is a placeholder, and its square would overflow."""
-
-
-def spread_genes(values: np.ndarray, most: int) -> np.ndarray:
-    """At most `most` evenly spaced columns: enough to judge a matrix by, at a cost that stays small."""
-    return np.ascontiguousarray(values[:, :: -(-values.shape[1] // most) or 1])
 
 
 def finite(cohort: Cohort, found: Findings) -> Cohort:
@@ -54,8 +49,8 @@ def without_empty(cohort: Cohort, found: Findings) -> Cohort:
 
 def check_mixed_scales(values: np.ndarray, samples: np.ndarray, found: Findings) -> None:
     highs = np.fmax.reduce(spread_genes(values, 2000), axis=1)
-    small = highs <= LARGEST_LOG
-    if values.shape[1] >= 50 and small.any() and (highs > 30 * LARGEST_LOG).any():
+    small = highs <= LARGE_LOG
+    if values.shape[1] >= 50 and small.any() and (highs > 30 * LARGE_LOG).any():
         found.alert(
             "mixed_scales",
             f"Some samples seem to be logs, or nearly empty, while others run to {np.nanmax(highs):.0f}: "
@@ -66,7 +61,7 @@ def check_mixed_scales(values: np.ndarray, samples: np.ndarray, found: Findings)
 def check_limits(cohort: Cohort, floor: float | None, ceiling: float | None) -> None:
     """Refuse a floor or ceiling that would leave nothing to tell samples apart by."""
     some = spread_genes(cohort.values, 2000)
-    if cohort.scale == "counts":
+    if cohort.scale is Scale.COUNTS:
         some = some * 1e6 / np.nansum(cohort.values, axis=1, keepdims=True).clip(1)
     some = some[~np.isnan(some)]
     if (
@@ -77,6 +72,6 @@ def check_limits(cohort: Cohort, floor: float | None, ceiling: float | None) -> 
         given = " and ".join(f"`normalise.{key}: {limit:g}`" for key, limit in limits.items() if limit is not None)
         raise InputError(
             f"{given} would flatten nearly every value. They run from {some.min():.4g} to {some.max():.6g}, "
-            f"{'in counts per million' if cohort.scale == 'counts' else f'on the {cohort.scale} scale'}. "
+            f"{'in counts per million' if cohort.scale is Scale.COUNTS else f'on the {cohort.scale} scale'}. "
             "Give limits in those units, or leave them out."
         )

@@ -10,11 +10,21 @@ from fewgenes.commands.check import add_files, add_flags, given_keys
 from fewgenes.commands.predict import READING, print_warnings
 from fewgenes.errors import InputError
 from fewgenes.files import format_table, sha256
+from fewgenes.findings import Findings
 from fewgenes.model.assay import assay_sheet
-from fewgenes.model.bridge import bridge
+from fewgenes.model.bridge.fit import bridge
 from fewgenes.model.storage import load_model, save_model
 from fewgenes.phrases import listing, tally
 from fewgenes.settings.dataset import Source
+
+
+def _check_output(output: Path, inputs: list[str], may_replace: bool) -> None:
+    if output.is_dir():
+        raise InputError(f"--output {output} is a folder. Name a new file, such as {output / 'lab.json'}.")
+    if output.exists() and any(output.samefile(path) for path in inputs if Path(path).exists()):
+        raise InputError(f"--output {output} is one of the inputs, and would be lost. Name another file.")
+    if output.exists() and not may_replace:
+        raise InputError(f"--output {output} exists, and would be lost. Name another file, or add --force.")
 
 
 def main(argv: list[str]) -> None:
@@ -23,17 +33,18 @@ def main(argv: list[str]) -> None:
     parser.add_argument("model", help="results/<dataset>/model.json")
     add_files(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="NEW_MODEL", help="where to write the new model")
+    parser.add_argument("--force", action="store_true", help="replace NEW_MODEL if it exists")
     add_flags(parser, "label", "classes", "samples_sheet", "cls_numbers", *READING)
     arguments = parser.parse_intermixed_args(argv)
     model, spec, output = load_model(arguments.model), Source(**given_keys(arguments)), arguments.output
-    if output.exists() and any(output.samefile(path) for path in (arguments.model, *spec.files) if Path(path).exists()):
-        raise InputError(f"--output {output} is one of the inputs, and would be lost. Name another file.")
+    _check_output(output, [arguments.model, *spec.files], arguments.force)
     known, check = load_samples(spec, model.measured.tolist(), classes=model.classes.tolist())
     files = spec.expression_files
     digests = "".join(map(sha256, files))
     digest = digests if len(files) == 1 else hashlib.sha256(digests.encode()).hexdigest()
-    bridged, found = bridge(model, known, check.scale_is_stated, listing((Path(it).name for it in files), 3), digest)
-    print_warnings(check.findings, found)
+    bridged, found = bridge(model, known, listing((Path(it).name for it in files), 3), digest)
+    # The file may hold many samples, of which the sheet names the few that are known.
+    print_warnings(Findings(it for it in check.findings if it.code not in ("not_in_sheet", "unlabelled")), found)
     save_model(bridged, output)
     record = bridged.bridges[-1]
     print(f"Wrote {output}, bridged with {tally(record.samples, 30)} on the {record.scale} scale.", file=sys.stderr)

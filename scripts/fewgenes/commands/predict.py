@@ -29,6 +29,6 @@ def main(argv: list[str]) -> None:
     arguments = parser.parse_intermixed_args(argv)
     model, spec = load_model(arguments.model), Validation(**given_keys(arguments))
     cohort, check = load_samples(spec, model.measured.tolist())
-    predictions = model.predict(cohort, spec.align, scale_is_stated=check.scale_is_stated)
+    predictions = model.predict(cohort, spec.align)
     print_warnings(check.findings, predictions.findings())
     sys.stdout.write(format_table(predictions.table()))

@@ -13,7 +13,6 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.nested import Fold
 from fewgenes.evaluation.scores import BOTH, CLINICAL
-from fewgenes.findings import Findings
 from fewgenes.learning.calibration import inverse_temperature
 from fewgenes.learning.candidates import allowed
 from fewgenes.learning.clinical import ClinicalModel, covariate_slopes, covariates_of, design_matrix
@@ -25,7 +24,7 @@ from fewgenes.learning.panel_search import select_forward
 from fewgenes.learning.thresholds import fit_decision
 from fewgenes.log import progress
 from fewgenes.methods.procedure import Procedure
-from fewgenes.model.predictor import Predictions, probability_columns
+from fewgenes.model.predictions import Predictions, probability_columns
 from fewgenes.model.rules import softmax
 from fewgenes.seeds import derive_seed
 from fewgenes.strata import codes
@@ -83,7 +82,7 @@ def clinical_predictions(panel: Procedure, cohort: Cohort, folds: list[Fold], se
             panel, cohort, fold.held_out, derive_seed(seed, fold.repeat, fold.fold)
         ).items():
             calls, _ = fit_decision(scores.held_out, training["label"], classes, panel.targets).calls(scores.new)
-            table = Predictions(test["id"], classes, classes[calls], softmax(scores.new), {}, Findings()).table()
+            table = Predictions(test["id"], classes, classes[calls], softmax(scores.new)).table()
             table = table.assign(**{key: 0.0 for key in probability_columns(cohort.classes) if key not in table})
             keys = {"method": name, "repeat": fold.repeat, "fold": fold.fold, "label": test["label"]}
             tables.append(table.assign(**keys, genes=scores.genes, measured=scores.genes))

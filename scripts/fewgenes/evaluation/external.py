@@ -1,7 +1,6 @@
 """Score the final model once on samples that it has never seen: a test split or another cohort."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,16 +11,17 @@ from fewgenes.errors import InputError
 from fewgenes.evaluation.metrics import HeldOut
 from fewgenes.evaluation.scores import External, Unseen
 from fewgenes.findings import Finding
+from fewgenes.model.checks.quality import DUPLICATE
 from fewgenes.model.predictor import Predictor
 
 NO_CALLS = pd.DataFrame(columns=["sample", "label", "prediction"])
 
 
 def score_unseen(
-    model: Predictor, cohort: Cohort, training: Cohort, align: str = "sample", scale_is_stated: bool = True
+    model: Predictor, cohort: Cohort, training: Cohort, align: str = "sample"
 ) -> tuple[pd.DataFrame, Unseen]:
     try:
-        predictions = model.predict(cohort, align, scale_is_stated)
+        predictions = model.predict(cohort, align)
     except InputError as refusal:
         return NO_CALLS, Unseen(
             called=0,
@@ -29,12 +29,11 @@ def score_unseen(
             findings=[Finding("not_called", "alert", str(refusal))],
             metrics=None,
         )
-    predictions.flags["duplicate"] = seen_before(cohort, training) | (
-        cohort.is_test & np.isin(cohort.groups, training.groups)
-    )
+    is_seen = seen_before(cohort, training) | (cohort.is_test & np.isin(cohort.groups, training.groups))
+    predictions.marks[DUPLICATE] = is_seen
     table = predictions.table()
     table.insert(1, "label", cohort.labels)
-    scored = table[~predictions.flags["duplicate"] & (cohort.labels != "")]
+    scored = table[~is_seen & (cohort.labels != "")]
     held_out, findings = HeldOut.of(scored, model.classes, cohort) if len(scored) else None, predictions.findings()
     if held_out and not held_out.weights.any():
         findings.alert("batch_confounded", "No batch holds two classes, so these samples cannot be scored.")
@@ -44,15 +43,12 @@ def score_unseen(
 
 
 def score_external(
-    model: Predictor, cohort: Cohort, validation: Mapping[str, Cohort], reading: Mapping[str, Any]
+    model: Predictor, cohort: Cohort, validation: Mapping[str, Cohort], align: Mapping[str, str]
 ) -> tuple[pd.DataFrame, External]:
-    """The calls on the cohort's test split and on the validation cohorts in one table, and their scores.
-
-    `reading` gives each validation cohort's `align`, and whether its scale is stated.
-    """
+    """The calls on the cohort's test split and on the validation cohorts in one table, and their scores."""
     training = cohort.training
     calls, test = score_unseen(model, cohort.test, training) if cohort.is_test.any() else (NO_CALLS, None)
-    others = {name: score_unseen(model, other, training, *reading[name]) for name, other in validation.items()}
+    others = {name: score_unseen(model, other, training, align[name]) for name, other in validation.items()}
     tables = {"test split": calls} | {name: table for name, (table, _) in others.items()}
     scores = External(test=test, validation={name: unseen for name, (_, unseen) in others.items()})
     return pd.concat(tables, names=["cohort", None]).reset_index(level=0), scores

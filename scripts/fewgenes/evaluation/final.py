@@ -8,6 +8,7 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.stand_ins import stand_ins
 from fewgenes.learning.candidates import allowed
+from fewgenes.learning.profiles import fit_profile
 from fewgenes.learning.sites import within_batches
 from fewgenes.methods.procedure import Procedure
 from fewgenes.model.predictor import Predictor
@@ -40,4 +41,6 @@ def fit_final(
         for it in others.itertuples()
         if gene_name(it.stand_in, it.description) != it.stand_in
     }
-    return replace(model, stand_ins=by_gene, stand_in_symbols=symbols), others
+    has_other_genes = 0 < len(model.genes) < len(cohort.genes)
+    profile = fit_profile(cohort, derive_seed(seed, "profile")) if has_other_genes else None
+    return replace(model, stand_ins=by_gene, stand_in_symbols=symbols, profile=profile), others

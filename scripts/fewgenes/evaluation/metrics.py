@@ -10,7 +10,7 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.intervals import LEAST_INFLATION, Z, interval
 from fewgenes.evaluation.scores import ClassMetrics, Interval, Metrics
-from fewgenes.model.predictor import probability_columns
+from fewgenes.model.predictions import probability_columns
 from fewgenes.strata import balanced_weights, chance, codes
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 from fewgenes.cohort import Cohort
 from fewgenes.log import progress
 from fewgenes.methods.procedure import Procedure
-from fewgenes.model.predictor import Predictor, probability_columns
+from fewgenes.model.predictions import probability_columns
+from fewgenes.model.predictor import Predictor
 from fewgenes.seeds import derive_seed
 
 KEYS = ["method", "repeat", "fold"]

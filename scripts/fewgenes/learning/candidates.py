@@ -3,7 +3,7 @@
 import numpy as np
 
 from fewgenes.cohort import Cohort
-from fewgenes.logarithms import known_logs, mean_of_known
+from fewgenes.logarithms import mean_of_known
 from fewgenes.settings.dataset import SIGNATURE
 
 
@@ -12,7 +12,7 @@ def with_one_probe_each(training: Cohort) -> Cohort:
     for key in [key for key in training.gene_table if key == "include" or key.startswith(SIGNATURE)]:
         columns, names = training.listed(key), training.gene_table[key]
         strongest = columns[
-            np.argsort(-mean_of_known(known_logs(training.values[:, columns], training.scale), 0), kind="stable")
+            np.argsort(-mean_of_known(training.scale.logs(training.values[:, columns]), 0), kind="stable")
         ]
         kept = strongest[np.unique(names[strongest], return_index=True)[1]]
         training = training.with_genes(**{key: np.where(np.isin(np.arange(len(names)), kept), names, "")})

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewgenes.cohort import Cohort, Scale
-from fewgenes.logarithms import MANY_GENES, known_logs, sample_levels
+from fewgenes.cohort import Cohort
+from fewgenes.logarithms import MANY_GENES, sample_levels
 from fewgenes.model.steps import SizeFactor
+from fewgenes.scales import Scale
 from fewgenes.seeds import derive_seed
 from fewgenes.values import Values
 
@@ -42,7 +43,7 @@ def _spacing(genes: int) -> int:
 
 def _some_logs(values: np.ndarray, scale: Scale) -> np.ndarray:
     """The logs of evenly spaced genes, with 0 for those not known, and beside them 1 for each that is."""
-    logs = known_logs(values[:, :: _spacing(values.shape[1])], scale)
+    logs = scale.logs(values[:, :: _spacing(values.shape[1])])
     return np.hstack([np.nan_to_num(logs), ~np.isnan(logs)])
 
 
@@ -58,7 +59,7 @@ def _levels(cohort: Cohort) -> Levels:
 
 def _depths(cohort: Cohort, levels: Levels) -> np.ndarray:
     """Each sample's log2 level."""
-    logs = known_logs(cohort.data.columns(levels.columns), cohort.scale)
+    logs = cohort.scale.logs(cohort.data.columns(levels.columns))
     return sample_levels(logs, levels.overall.astype(logs.dtype)).astype(float)
 
 
@@ -88,33 +89,34 @@ def _zero_if_missing(counts: np.ndarray) -> np.ndarray:
 def even_depth(training: Cohort, seed: int) -> Depth:
     """Counts always get a size factor. Other values do if they are many, and one class is higher in nearly all."""
     scale, untouched = training.scale, Depth(training.data, None, np.ones(len(training.genes), bool))
-    if scale != "counts" and (len(training.genes) < MANY_GENES or scale == "ct"):
+    is_counts, of_logs = scale is Scale.COUNTS, scale is Scale.LOG
+    if not is_counts and (len(training.genes) < MANY_GENES or scale is Scale.CT):
         return untouched
     levels = _levels(training)
-    if scale != "counts" and not _a_class_is_higher_in_nearly_all_genes(levels):
+    if not is_counts and not _a_class_is_higher_in_nearly_all_genes(levels):
         return untouched
     depths = _depths(training, levels)
     by_class = np.bincount(training.y, depths) / np.bincount(training.y)
     is_uneven = np.ptp(by_class) > UNEVEN
-    if scale != "counts" and not is_uneven:
+    if not is_counts and not is_uneven:
         return untouched
-    if scale != "counts" and not _could_be_reads(training.values, scale):
-        size_factor = SizeFactor(training.genes[levels.columns], levels.overall, scale == "log")
+    if not is_counts and not _could_be_reads(training.values, of_logs):
+        size_factor = SizeFactor(training.genes[levels.columns], levels.overall, of_logs)
         return replace(untouched, size_factor=size_factor)
     if is_uneven:
-        counts = np.exp2(training.values) - 1 if scale == "log" else training.values
+        counts = np.exp2(training.values) - 1 if of_logs else training.values
         thinned = _thinned(counts, np.exp2(by_class.min() - by_class)[training.y], seed)
-        training = training.with_values(thinned, scale="counts")
+        training = training.with_values(thinned, scale=Scale.COUNTS)
         depths = _depths(training, levels := _levels(training))
     means = training.data.by_row(_zero_if_missing).sums(np.exp2(-depths)[None])[0] / len(depths)
     least = MIN_READS / np.exp2(np.quantile(depths, 0.1))
-    unit = 1e6 / max(means.sum(dtype=float), 1) if scale == "counts" else 1.0
-    size_factor = SizeFactor(training.genes[levels.columns], levels.overall + np.log2(unit), scale == "log")
-    values = Values.of(np.log2(training.values + 1)) if scale == "log" else training.data
+    unit = 1e6 / max(means.sum(dtype=float), 1) if is_counts else 1.0
+    size_factor = SizeFactor(training.genes[levels.columns], levels.overall + np.log2(unit), of_logs)
+    values = Values.of(np.log2(training.values + 1)) if of_logs else training.data
     return Depth(values, size_factor, means >= least, float(least * unit))
 
 
-def _could_be_reads(values: np.ndarray, scale: str) -> bool:
+def _could_be_reads(values: np.ndarray, of_logs: bool) -> bool:
     """As estimated counts and log2(count + 1) are, but not ratios, TPM of a few genes, or log CPM."""
     low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-    return bool(low >= 0 and (10 < high < 40 if scale == "log" else high > 1000))
+    return bool(low >= 0 and (10 < high < 40 if of_logs else high > 1000))

@@ -41,17 +41,19 @@ def inner_splits(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int
     return [(train, held) for train, held in splits if (y[train] != y[train[:1]]).any()]
 
 
-def search_splits(y: np.ndarray, groups: np.ndarray | None, n_folds: int, most: int | None, seed: int) -> list[Split]:
-    """The folds that a search scores panels on. A cohort of more than `most` samples is thinned first.
+def evenly_by_class(y: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+    """At most so many rows: the same number of each class, or all of a smaller one."""
+    if len(y) <= most:
+        return np.arange(len(y))
+    shuffled = np.lexsort((rng.random(len(y)), y))
+    turn = np.arange(len(y)) - np.searchsorted(y[shuffled], y[shuffled])
+    return np.sort(shuffled[np.argsort(turn, kind="stable")[:most]])
 
-    Thinning keeps the same number of samples of each class, or all of a smaller one, so none is lost.
-    """
+
+def search_splits(y: np.ndarray, groups: np.ndarray | None, n_folds: int, most: int | None, seed: int) -> list[Split]:
+    """The folds that a search scores panels on. A cohort of more than `most` samples is thinned first."""
     rng = np.random.default_rng(seed)
-    rows = np.arange(len(y))
-    if most is not None and len(y) > most:
-        shuffled = np.lexsort((rng.random(len(y)), y))
-        turn = np.arange(len(y)) - np.searchsorted(y[shuffled], y[shuffled])
-        rows = np.sort(shuffled[np.argsort(turn, kind="stable")[:most]])
+    rows = evenly_by_class(y, most or len(y), rng)
     folds = assign_folds(y[rows], None if groups is None else groups[rows], n_folds, rng)
     if folds.max() == 0:
         raise ValueError("cross-validation needs at least two folds, and two groups of samples")

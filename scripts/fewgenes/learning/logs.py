@@ -16,8 +16,9 @@ from fewgenes.learning.preprocessing import (
     working_copy,
 )
 from fewgenes.logarithms import MANY_GENES, class_means, mean_of_known, varies
-from fewgenes.model.scales import PanelLogs
+from fewgenes.model.conversion import PanelLogs
 from fewgenes.model.steps import Log2, Step
+from fewgenes.scales import Scale
 from fewgenes.values import Values
 
 
@@ -49,9 +50,9 @@ def _highest(values: np.ndarray) -> np.ndarray:
 def _logs_of(part: Cohort, seed: int) -> tuple[Values, np.ndarray, float | None]:
     """For samples on one scale: their logs, which genes can be measured, and the log of the limit of detection."""
     depth = even_depth(part, seed)
-    if part.scale == "log":
+    if part.scale is Scale.LOG:
         return depth.values, depth.measurable, None
-    if part.scale == "ct":
+    if part.scale is Scale.CT:
         (convert := conversion(part)).apply(samples := working_copy(part, part.values))
         return Values.of(samples.values), depth.measurable, -convert.non_detect
     # Rounded, the offset is the same in most folds, which then share their logs.
@@ -84,9 +85,9 @@ def comparable_logs(cohort: Cohort, genes: np.ndarray) -> np.ndarray:
     x = np.empty((len(cohort.samples), len(genes)), np.float32)
     for rows, part in cohort.by_scale():
         conversion(part).apply(samples := working_copy(part, part.values))
-        if part.scale in ("linear", "counts"):
-            Log2(1.0 if part.scale == "counts" else linear_offset(part.data)).apply(samples)
-        if len(part.genes) >= MANY_GENES or part.scale in ("counts", "ct"):
+        if part.scale.is_linear:
+            Log2(1.0 if part.scale is Scale.COUNTS else linear_offset(part.data)).apply(samples)
+        if len(part.genes) >= MANY_GENES or part.scale in (Scale.COUNTS, Scale.CT):
             size_factor_of_logs(as_logs(part, samples.values)).apply(samples)
         x[rows] = samples.columns(genes)
     return np.where(np.isnan(x), mean_of_known(x, 0), x).astype(np.float32)

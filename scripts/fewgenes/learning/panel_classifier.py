@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from fewgenes.learning.estimator import GeneClassifier, draw_seed
 from fewgenes.learning.folds import Split, inner_splits
 from fewgenes.learning.panel_search import PanelSearch, largest_size
+from fewgenes.model.bridge import review
 from fewgenes.model.portable_rule import PortableRule, Rule
-from fewgenes.model.reference import REVERSED, reversed_genes
 from fewgenes.values import Values
 
 
@@ -112,8 +112,11 @@ class PanelClassifier(GeneClassifier):
             means, variances = self._search.discriminant.moments_of_chosen(len(self.genes_))
             _, home = self._of_size(len(self.genes_))
             model.rule_ = replace(home, intercepts=home.intercepts - home.weights @ (x - means[y]).mean(0))
-        if (turned := self.genes_[reversed_genes(x, y, means, variances)]).size:
-            names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[turned].tolist()
-            warnings.warn(f"In this lab, these genes run the wrong way: {names}. {REVERSED}", stacklevel=2)
+        if swapped := review.swapped_classes(x, y, means, variances, self.portable_):
+            warnings.warn(f"{review.contradiction(swapped, self.classes_)} The model was left as it was.", stacklevel=2)
+            return copy(self)
+        if (turned := self.genes_[review.reversed_genes(x, y, means, variances)]).size:
+            names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[turned]
+            warnings.warn(review.wrong_way("In this lab", list(map(str, names))), stacklevel=2)
         model.bridged_with_ = dict(zip(*(it.tolist() for it in np.unique(y_known, return_counts=True)), strict=True))
         return model

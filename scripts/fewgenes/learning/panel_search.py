@@ -1,6 +1,6 @@
 """The recommended method: forward selection for a shrunk linear discriminant, sized by cross-validation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -87,9 +87,9 @@ class PanelSearch:
         training = Training(x, y, self.portable, self._sites, self._groups)
         moments = training.moments([np.arange(len(y)), *(train for train, _ in splits)])
         self.discriminant, self._folds = select_forward(next(moments), largest, included), []
-        for _, held in splits if self.discriminant.size else []:
+        for train, held in splits if self.discriminant.size else []:
             if (inner := select_forward(next(moments), self.discriminant.size, included)).size:
-                self._folds.append((inner, held, x.view(held).columns(inner.pool[inner.chosen])))
+                self._folds.append((inner, train, held, x.view(held).columns(inner.pool[inner.chosen])))
         self.sizes = range(max(1 + self.portable, len(included)), self.discriminant.size + 1)
 
     def size(self, n_genes: int | str) -> int:
@@ -97,7 +97,7 @@ class PanelSearch:
         if n_genes != "auto" or not self.sizes:
             return self.discriminant.size
         correct = np.zeros((len(self.sizes), len(self._y)))
-        for inner, held, values in self._folds:
+        for inner, _, held, values in self._folds:
             places = np.searchsorted(inner.classes, self._y[held]) % len(inner.classes)
             is_known = inner.classes[places] == self._y[held]
             correct[:, held] = inner.chances(values, places)[np.minimum(self.sizes, inner.size) - 1] * is_known
@@ -109,10 +109,16 @@ class PanelSearch:
         genes, rule = self.discriminant.rule(size, factor)
         return self._columns[genes], rule
 
+    def inner_panels(self, size: int) -> Iterator[tuple[np.ndarray, Rule, Split]]:
+        """The columns and the rule that each split chose."""
+        for inner, train, held, _ in self._folds:
+            genes, rule = inner.rule(size)
+            yield self._columns[genes], rule, (train, held)
+
     def calibrated(self, size: int) -> tuple[Rule, np.ndarray]:
         """The rule with calibrated scores, and such scores for each sample from the split that held it out."""
         scores = np.full((len(self._y), len(self.discriminant.classes)), -np.inf)  # A fold may lack a class.
-        for inner, held, values in self._folds:
+        for inner, _, held, values in self._folds:
             scores[held[:, None], inner.classes] = inner.rule(size)[1].scores(values[:, :size])
         factor = inverse_temperature(scores, self._y, self._sites)
         return self.rule(size, factor)[1], factor * scores

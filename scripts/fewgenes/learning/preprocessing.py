@@ -5,9 +5,11 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from fewgenes.cohort import Cohort
-from fewgenes.logarithms import LAST_CYCLE, class_means, known_logs, mean_of_known, median
-from fewgenes.model.scales import Convert, ReadScale, scatter
+from fewgenes.logarithms import class_means, mean_of_known, median
+from fewgenes.model.conversion import Convert, ReadScale
 from fewgenes.model.steps import Samples, Step, run_steps
+from fewgenes.scales import LAST_CYCLE, Scale
+from fewgenes.scales.compare import Sums, shifts
 from fewgenes.values import Values
 
 SCALE_GENES = 200
@@ -34,19 +36,20 @@ def read_scale(training: Cohort, panel: np.ndarray) -> ReadScale:
     some = training.take_genes(columns)
     logs, parts = np.empty_like(some.values), some.by_scale()
     for rows, part in parts:
-        logs[rows] = known_logs(part.values, part.scale)
+        logs[rows] = part.scale.logs(part.values)
     if len(parts) > 1:
         logs -= mean_of_known(logs)[:, None] - USUAL_LEVEL
     levels = class_means(logs, training.y).round(2)
-    usual = np.quantile(scatter(logs[np.linspace(0, len(logs) - 1, min(len(logs), 100)).astype(int)], levels), 0.95)
+    few = logs[np.linspace(0, len(logs) - 1, min(len(logs), 100)).astype(int)]
     others = tuple(part.scale for _, part in parts if len(parts) > 1)
     return ReadScale(
-        "log" if others else parts[0][1].scale,
+        Scale.LOG if others else parts[0][1].scale,
         not (some.values > np.floor(some.values)).any(),
         some.genes,
         levels,
-        float(usual),
+        float(np.quantile(Sums.of(few, levels).scatter(), 0.95)),
         others,
+        usual_shift=float(abs(shifts(few, levels)).max()),
     )
 
 
@@ -55,15 +58,15 @@ def working_copy(training: Cohort, values: np.ndarray) -> Samples:
 
 
 def conversion(training: Cohort) -> Convert:
-    if training.scale != "ct":
-        return Convert("log" if training.scale == "log" else "linear")
+    if training.scale is not Scale.CT:
+        return Convert("linear" if training.scale.is_linear else "log")
     # One cycle after the last that detected anything. To take 40 would let a non-detect outweigh all other genes.
-    last = -np.fmin.reduce(known_logs(training.values, "ct"), axis=None)
+    last = -np.fmin.reduce(training.scale.logs(training.values), axis=None)
     return Convert("log", min(float(np.ceil(last)) + 1, LAST_CYCLE))
 
 
 def as_logs(training: Cohort, values: np.ndarray | Values) -> Cohort:
-    return training.with_values(values, scale="log").with_samples(scale=np.full(len(training.samples), ""))
+    return training.with_values(values, scale=Scale.LOG).with_samples(scale=np.full(len(training.samples), ""))
 
 
 class Prepared(ABC):

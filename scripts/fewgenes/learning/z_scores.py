@@ -15,7 +15,7 @@ from fewgenes.learning.preprocessing import (
     working_copy,
 )
 from fewgenes.model.alignment import ENOUGH_TO_ALIGN, REFERENCE_GENES, Align, quantiles_of
-from fewgenes.model.scales import Convert
+from fewgenes.model.conversion import Convert
 from fewgenes.model.steps import Clip, Log2, PerSample, Step, ZScore
 from fewgenes.settings.analysis import Normalise
 from fewgenes.values import Values
@@ -91,7 +91,7 @@ def normalise(training: Cohort, settings: Normalise, seed: int) -> ZScores:
         take(depth.size_factor)
     if settings.floor is not None or settings.ceiling is not None:
         take(Clip(settings.floor, settings.ceiling))
-    if settings.log and given.scale in ("linear", "counts"):
+    if settings.log and given.scale.is_linear:
         take(Log2(depth.least or linear_offset(Values.of(samples.values))))
     if settings.per_sample != "none":
         take(PerSample(settings.per_sample, training.genes))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from fewgenes.cohort import Cohort
+    from fewgenes.learning.folds import Split
     from fewgenes.model.portable_rule import Rule
 
 
@@ -27,6 +28,8 @@ class Fit(NamedTuple):
     """The genes and the rule at each size, for a method that has them."""
     calibrated: Callable[[], tuple[Rule, np.ndarray]] | None = None
     """For a method with inner folds of its own: the calibrated rule, and its held-out scores, samples x classes."""
+    inner_fits: Callable[[], Iterable[tuple[np.ndarray, Rule, Split]]] = tuple
+    """And the genes, the rule and the samples of each of those folds."""
 
 
 class Method(Section):

@@ -61,7 +61,12 @@ class Panel(Method):
         )  # As PanelClassifier draws them.
         search = PanelSearch(z.data, z.y, splits, largest, self.portable, z.included, z.groups, z.batches)
         size = search.size(self.n_genes)
-        return Fit(*search.rule(size), lambda: map(search.rule, search.sizes), lambda: search.calibrated(size))
+        return Fit(
+            *search.rule(size),
+            path=lambda: map(search.rule, search.sizes),
+            calibrated=lambda: search.calibrated(size),
+            inner_fits=lambda: search.inner_panels(size),
+        )
 
     def describe(self) -> str:
         chosen = (

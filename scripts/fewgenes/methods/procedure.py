@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,16 +16,27 @@ from fewgenes.learning.thresholds import fit_decision
 from fewgenes.learning.z_scores import ZScores, normalise
 from fewgenes.methods import METHODS
 from fewgenes.methods.baselines import Majority
-from fewgenes.methods.method import Method
+from fewgenes.methods.method import Fit, Method
+from fewgenes.model.cohort_alignment import least_mixing
 from fewgenes.model.decision import Decision
-from fewgenes.model.portable_rule import Rule
+from fewgenes.model.detection import absent_by_level, absent_in
+from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.predictor import Predictor
 from fewgenes.model.reference import ClassReference
+from fewgenes.model.usual import Usual
 from fewgenes.seeds import derive_seed
 from fewgenes.settings.analysis import Normalise
 from fewgenes.settings.questions import Targets
 
 INNER_FOLDS = 3
+
+
+class Calibrated(NamedTuple):
+    """A rule whose probabilities can be believed, and what inner folds made of each sample that they held out."""
+
+    rule: Rule
+    scores: np.ndarray
+    departures: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -79,38 +90,58 @@ class Procedure:
         z = allowed(prepared.cohort) if method.obeys_candidates else prepared.cohort
         z = method.candidates(z if method.takes_batches else within_batches(z))
         fit = method.fit(z, self.method_seed(seed), self.threads)
-        rule, decision = fit.rule, Decision()
+        rule, decision, usual = fit.rule, Decision(), None
         if self.calibrate or self.targets.need_held_out_scores or (fit.calibrated and not self.calls_only):
-            rule, held_out = fit.calibrated() if fit.calibrated else self._calibrated(rule, training, seed)
-            decision = fit_decision(held_out, training.labels, training.classes, self.targets)
+            rule, scores, departures = self._own_folds(fit, z) if fit.calibrated else self._refits(rule, training, seed)
+            decision = fit_decision(scores, training.labels, training.classes, self.targets)
+            usual = Usual.of(departures, training.y)
 
-        def predictor(columns: np.ndarray, rule: Rule, decision: Decision) -> Predictor:
+        def predictor(columns: np.ndarray, rule: Rule, decision: Decision, usual: Usual | None = None) -> Predictor:
             panel = prepared.cohort.take_genes(prepared.cohort.gene_table.find(z.genes[columns]))
             steps: Any = prepared.steps(panel.genes)
+            absent = absent_in(training, training.y, len(training.classes), panel.genes)
             reference = ClassReference.of(panel.values, panel.y, rule)
+            if usual:
+                limit = least_mixing(panel.values, panel.y, reference, isinstance(rule, PortableRule))
+                reference = replace(reference, usual=usual, least_mixing=limit)
             return Predictor(
-                self.method.row_name,
-                training.classes,
-                panel.genes,
-                panel.descriptions,
-                steps,
-                rule,
-                reference,
-                decision,
+                method=self.method.row_name,
+                classes=training.classes,
+                genes=panel.genes,
+                descriptions=panel.descriptions,
+                steps=steps,
+                scorer=rule,
+                training=reference,
+                may_lack=absent | absent_by_level(steps[0], panel.genes),
+                decision=decision,
             )
 
-        yield predictor(fit.genes, rule, decision)
+        yield predictor(fit.genes, rule, decision, usual)
         yield from (predictor(columns, rule, Decision()) for columns, rule in fit.path())
 
-    def _calibrated(self, rule: Rule, training: Cohort, seed: int) -> tuple[Rule, np.ndarray]:
+    def _own_folds(self, fit: Fit, z: Cohort) -> Calibrated:
+        """For a method that has inner folds of its own."""
+        assert fit.calibrated
+        departures = np.full((len(z.y), len(z.classes), 2), np.nan)
+        for columns, rule, (train, held) in fit.inner_fits() if self.calibrate else ():
+            x, (classes, y) = z.data.columns(columns).astype(float), np.unique(z.y[train], return_inverse=True)
+            reference = ClassReference.of(x[train], y, rule)
+            departures[held[:, None], classes] = reference.departures(x[held], isinstance(rule, PortableRule))
+        return Calibrated(*fit.calibrated(), departures)
+
+    def _refits(self, rule: Rule, training: Cohort, seed: int) -> Calibrated:
         """By one factor on the scores, from the whole procedure on inner folds."""
         scores = np.full((len(training.y), len(training.classes)), -np.inf)
-        inner = Procedure(self.method, self.normalise)
+        inner, departures = Procedure(self.method, self.normalise), np.full((*scores.shape, 2), np.nan)
         splits = inner_splits(training.y, training.groups, INNER_FOLDS, derive_seed(seed, "calibration"))
         for number, (train, held) in enumerate(splits):
             model = inner.fit(training.view(train), derive_seed(seed, "calibration", number))
             columns = np.searchsorted(training.classes, model.classes)
             for rows, part in training.take(held).by_scale():
-                scores[held[rows, None], columns] = model.scorer.scores(model.prepare(part).values)
+                x = model.prepare(part).values
+                scores[held[rows, None], columns] = model.scorer.scores(x)
+                if len(model.genes):
+                    departures[held[rows, None], columns] = model.training.departures(x, model.is_portable)
         factor = inverse_temperature(scores, training.y, training.batches)
-        return replace(rule, weights=factor * rule.weights, intercepts=factor * rule.intercepts), factor * scores
+        rule = replace(rule, weights=factor * rule.weights, intercepts=factor * rule.intercepts)
+        return Calibrated(rule, factor * scores, departures)

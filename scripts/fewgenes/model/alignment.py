@@ -49,20 +49,16 @@ class Align(Step):
             gaps = abs(np.sort(reference[row, known]) - self._quantiles(known))
             departures[row] = gaps.mean() / self.usual_departure if known.mean() > 0.5 else 0
         samples.level_is_known |= bool(np.isnan(reference).mean() < 0.5)
-        samples.flag("off_scale", departures > OFF_SCALE)
+        samples.off_scale = departures > OFF_SCALE
         if (shifted := departures > 1).sum() >= max(3, len(reference) / 2):
             shift = np.nanmedian(reference[shifted]) - np.median(self.quantiles)
-            advice = (
-                " If they mix the classes as training did, `align: cohort` also removes the shifts of single genes."
-            )
             samples.found.alert(
                 "scale_shifted",
                 f"The scale has shifted: {shifted.sum()} of {len(shifted)} samples lie outside the training samples' "
-                f"usual range, with a median {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after preprocessing."
-                + advice
-                * (samples.align != "cohort"),
+                f"usual range, with a median {abs(shift):.2g} {'higher' if shift > 0 else 'lower'} after the steps. "
+                "Normalise them as the training samples were, or use `fewgenes bridge`.",
             )
-        for row in np.flatnonzero(samples.flags["off_scale"] & (samples.align != "none")):
+        for row in np.flatnonzero(samples.off_scale & (samples.align != "none")):
             samples.values[row] = self._by_rank(samples.values[row], reference[row])
 
     def _quantiles(self, known: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ _NUMBER = core_schema.float_schema(strict=True, allow_inf_nan=False)
 Names = Annotated[np.ndarray, _array(core_schema.str_schema(), 1, str)]
 Vector = Annotated[np.ndarray, _array(_NUMBER, 1, float)]
 Matrix = Annotated[np.ndarray, _array(_NUMBER, 2, float)]
+Mask = Annotated[np.ndarray, _array(core_schema.bool_schema(strict=True), 2, bool)]
 
 
 class Stored:

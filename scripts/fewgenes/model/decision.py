@@ -1,10 +1,18 @@
 """From probabilities to a call."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from fewgenes.model.arrays import Stored
+from fewgenes.model.checks.flag import Flag
+from fewgenes.model.rules import softmax
+
+NO_CALL = Flag(
+    "no_call", "such a sample lies in the no-call zone", "It has only a `leaning`, so test it in another way."
+)
+UNCERTAIN = Flag("uncertain", "no class has a high probability", "Confirm such a call in another way.")
 
 
 def log_odds(scores: np.ndarray, positive: int) -> np.ndarray:
@@ -33,6 +41,15 @@ class Decision(Stored):
             calls = np.where(log_odds(scores, self.positive) >= self.threshold, self.positive, others.argmax(1))
         rest[rows, calls] = -np.inf
         return calls, scores[rows, calls] - np.logaddexp.reduce(rest, axis=1)
+
+    @property
+    def has_zone(self) -> bool:
+        return self.no_call is not None
+
+    def doubts(self, scores: np.ndarray) -> Iterator[tuple[Flag, np.ndarray]]:
+        if self.no_call is not None:
+            yield NO_CALL, self.calls(scores)[1] < self.no_call
+        yield UNCERTAIN, softmax(scores).max(1) < self.confident
 
     def describe(self, classes: np.ndarray) -> str:
         sentences = []

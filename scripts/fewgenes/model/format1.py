@@ -37,7 +37,7 @@ class Sketches(Step):
             level = 1 / self.sds[present] / np.linalg.norm(1 / self.sds[present])
             known, new = (rows - np.outer((rows * level).sum(1), level) for rows in (known, new))
             limit = (0.15 / SKETCH_STEP) ** 2
-        samples.flags["duplicate"] = np.array([((known - row) ** 2).mean(1).min() <= limit for row in new])
+        samples.duplicate = np.array([((known - row) ** 2).mean(1).min() <= limit for row in new])
 
     def describe(self) -> str:
         return "Duplicates of training samples were flagged."

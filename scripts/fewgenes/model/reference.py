@@ -1,13 +1,14 @@
-"""Where the classes lie, to tell when a new sample is unlike all of them."""
+"""Where the classes lie in the model's own genes, to tell when a new sample is unlike all of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from fewgenes.logarithms import mean_of_known
-from fewgenes.model.arrays import Matrix, Stored
+from fewgenes.model.arrays import Matrix, Stored, Vector
 from fewgenes.model.portable_rule import PortableRule, Rule
+from fewgenes.model.usual import Usual
 
 
 def _distances(x: np.ndarray, class_means: np.ndarray, any_level: bool) -> np.ndarray:
@@ -26,33 +27,43 @@ class ClassReference(Stored):
     usual_distance: float
     tempers: bool = False
     """Whether the scores of a sample that lies further off are flattened. A portable rule does that by itself."""
+    variances: Vector = field(default_factory=lambda: np.zeros(0))
+    """Of each gene within a class. Formats 1 and 2 have none."""
+    usual: Usual | None = None
+    """Of `departures`, in a model that ships."""
+    least_mixing: float | None = None
+    """Samples that mix the classes spread out between them by more than this. See `cohort_alignment.mixing`."""
 
     @classmethod
     def of(cls, x: np.ndarray, y: np.ndarray, rule: Rule) -> Self:
+        """`y` holds each of the rule's classes."""
         if isinstance(rule, PortableRule):
             usual = np.quantile(_distances(x, rule.means, True), 0.99)
-            return cls(rule.means, float(np.sqrt(usual**2 + rule.platform.diagonal().mean())))
+            distance = float(np.sqrt(usual**2 + rule.platform.diagonal().mean()))
+            return cls(rule.means, distance, variances=rule.patient.diagonal().round(4))
         means = np.stack([x[y == k].mean(0, dtype=float) for k in range(y.max() + 1)]).round(4)
-        return cls(means, float(np.quantile(_distances(x, means, False), 0.99)), tempers=True)
+        variances = ((x - means[y]) ** 2).sum(0) / max(len(y) - len(means), 1)
+        return cls(means, float(np.quantile(_distances(x, means, False), 0.99)), True, variances.round(4))
 
     def remoteness(self, x: np.ndarray, any_level: bool) -> np.ndarray:
         """Each sample's distance from the nearest class, as a multiple of the usual one."""
         return _distances(x, self.means, any_level) / max(self.usual_distance, 0.1)
 
+    def departures(self, x: np.ndarray, any_level: bool) -> np.ndarray:
+        """Samples x classes x 2: how far each sample falls short of a class's pattern, and its distance from the class.
 
-REVERSED = "Check the labels, the scale (Ct runs opposite to expression) and the assay of each."
+        A stranger often lies between the classes, where distance alone would miss it. NaN is a missing value.
+        """
+        weights = ~np.isnan(x) / (self.variances + np.median(self.variances) + 1e-3)
+        x, totals = np.nan_to_num(x), weights.sum(1, keepdims=True).clip(1e-9)
+        freedom = (weights > 0).sum(1) - any_level
 
+        def levelled(gaps: np.ndarray) -> np.ndarray:
+            return gaps - (weights * gaps).sum(1, keepdims=True) / totals if any_level else gaps
 
-def reversed_genes(x: np.ndarray, y: np.ndarray, means: np.ndarray, variances: np.ndarray) -> np.ndarray:
-    """Which genes differ between these samples' classes in the opposite way to `means`, by more than noise would."""
-    expected, residuals = means[y] - means[y].mean(0), x - means[y]
-    residuals -= residuals.mean(0)
-    if x.shape[1] > 2:  # Of two genes, neither can show the loading.
-        residuals -= np.median(residuals, axis=1, keepdims=True)
-    else:
-        residuals -= residuals.mean(1, keepdims=True)
-    squares = (expected**2).sum(0).clip(1e-12)
-    gains = 1 + (residuals * expected).sum(0) / squares
-    seen = ((residuals - (gains - 1) * expected) ** 2).sum(0) / max(len(y) - 2, 1)
-    errors = np.sqrt(np.maximum(variances, seen) / squares)
-    return (gains < -errors) & (gains < 1 - 3 * errors) & (squares > len(y) * variances / 4)
+        departures = np.empty((len(x), len(self.means), 2))
+        for k, mean in enumerate(self.means):
+            gaps, pattern = levelled(x - mean), levelled(mean - (self.means.sum(0) - mean) / (len(self.means) - 1))
+            departures[:, k, 0] = -(weights * gaps * pattern).sum(1) / (weights * pattern**2).sum(1).clip(1e-9)
+            departures[:, k, 1] = np.sqrt((weights * gaps**2).sum(1) / freedom.clip(1))
+        return departures

@@ -1,13 +1,11 @@
-"""Two forms that a fitted classifier takes. They need NumPy alone, and can be worked by hand.
-
-Sums run along one sample's own row, never through BLAS, whose rounding depends on the size of the batch.
-"""
+"""Two forms that a fitted classifier takes. They need NumPy alone, and can be worked by hand."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from fewgenes.logarithms import row_products
 from fewgenes.model.arrays import Matrix, Stored, Vector
 
 
@@ -15,10 +13,6 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     """exp(score) over its sum along the last axis."""
     weights = np.exp(scores - scores.max(-1, keepdims=True))
     return weights / weights.sum(-1, keepdims=True)
-
-
-def row_products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.einsum("ij,kj->ik", np.ascontiguousarray(x, dtype=float), np.ascontiguousarray(weights))
 
 
 @dataclass(frozen=True)

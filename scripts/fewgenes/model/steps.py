@@ -7,39 +7,44 @@ from typing import Literal
 
 import numpy as np
 
-from fewgenes.cohort import Cohort, Scale, Table
+from fewgenes.cohort import Cohort, Table
 from fewgenes.findings import Findings
-from fewgenes.logarithms import LAST_CYCLE, known_logs, mean_of_known, sample_levels
+from fewgenes.logarithms import sample_levels
 from fewgenes.model.arrays import Names, Stored, Vector
+from fewgenes.scales import Scale
+from fewgenes.scales.compare import Comparison
 from fewgenes.values import Values
 
 
 @dataclass
 class Samples:
-    """Samples on their way through the steps, which change them in place."""
+    """Samples on their way through the steps, which change them in place and note what the checks need."""
 
     source: Cohort
     values: np.ndarray
     genes: Table
     scale: Scale
     """That of `source`, once it is settled."""
-    scale_is_stated: bool = True
     align: str = "sample"
-    remoteness: np.ndarray | float = 0.0
-    """How far each sample's genes lie from their training levels, one by one, as a multiple of what is usual."""
+    doubt: str = ""
+    """Why the scale could not be settled."""
+    compared: Comparison = field(init=False)
+    """The samples beside the training levels."""
     level_is_known: bool = False
     """Whether a step has found each sample's overall level from many genes."""
-    flags: dict[str, np.ndarray] = field(default_factory=dict)
+    missing: np.ndarray = field(init=False)
+    """Samples x the model's genes: those without a value."""
+    off_scale: np.ndarray | bool = False
+    duplicate: np.ndarray | bool = False
+    uncentred: np.ndarray | None = None
+    """The values before `align: cohort`."""
     found: Findings = field(default_factory=Findings)
 
-    def flag(self, name: str, rows: np.ndarray | bool) -> None:
-        self.flags[name] = self.flags.get(name, np.zeros(len(self.values), bool)) | rows
-
-    def not_detected(self) -> np.ndarray:
+    def without_ct(self) -> np.ndarray:
         """Where a qPCR assay was run, and gave no Ct."""
-        if self.scale != "ct":
+        if self.scale is not Scale.CT:
             return np.zeros(self.values.shape, bool)
-        return ~(self.values < LAST_CYCLE) & (self.source.gene_table.find(self.genes["id"]) >= 0)
+        return self.scale.undetected(self.values) & (self.source.gene_table.find(self.genes["id"]) >= 0)
 
     def columns(self, genes: np.ndarray) -> np.ndarray:
         """A copy of these genes' values. An absent gene is NaN."""
@@ -69,15 +74,13 @@ class Step(Stored, ABC):
         return self.requires(genes)
 
 
-def run_steps(
-    steps: Sequence[Step], cohort: Cohort, genes: np.ndarray, align: str = "sample", scale_is_stated: bool = True
-) -> Samples:
+def run_steps(steps: Sequence[Step], cohort: Cohort, genes: np.ndarray, align: str = "sample") -> Samples:
     """These genes after the steps. Each step is given only what it and the later ones read."""
     wanted = [genes]
     for step in reversed(steps):
         wanted.insert(0, step.reads(wanted[0]))
     values = _columns(cohort.data, cohort.gene_table.find(wanted[0])).astype(float, copy=False)
-    samples = Samples(cohort, values, Table(id=wanted[0]), cohort.scale, scale_is_stated, align)
+    samples = Samples(cohort, values, Table(id=wanted[0]), cohort.scale, align)
     for step, read, kept in zip(steps, wanted, wanted[1:], strict=False):
         step.apply(samples)
         if kept is not read:
@@ -99,7 +102,7 @@ class SizeFactor(Step):
         return np.concatenate([genes, self.genes[Table(id=genes).find(self.genes) < 0]])
 
     def apply(self, samples: Samples) -> None:
-        logs = known_logs(samples.columns(self.genes), "log" if self.of_logs else "linear")
+        logs = (Scale.LOG if self.of_logs else Scale.LINEAR).logs(samples.columns(self.genes))
         levels, samples.level_is_known = sample_levels(logs, self.levels)[:, None], True
         if self.of_logs:
             samples.values -= levels
@@ -177,14 +180,10 @@ class ZScore(Step):
     def apply(self, samples: Samples) -> None:
         x = samples.values
         means, sds = self.means.reshape(x.shape[1]), self.sds.reshape(x.shape[1])
-        if samples.align == "cohort":
-            means = mean_of_known(x, 0)
-            sds = np.sqrt(mean_of_known((x - means) ** 2, 0) * len(x) / (len(x) - 1))
         x -= means.astype(x.dtype)
         x /= np.where(sds > 0, sds, np.inf).astype(x.dtype)
-        x[missing := np.isnan(x)] = 0
-        samples.flag("missing_values", missing.any(1))
-        samples.flag("too_many_missing", 3 * missing.sum(1) > missing.shape[1])
+        samples.missing = np.isnan(x)
+        x[samples.missing] = 0
 
     def describe(self) -> str:
         return "Each gene was converted to z-scores by the training samples, and a missing value took their mean."

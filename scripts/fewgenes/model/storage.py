@@ -6,11 +6,11 @@ from pydantic import TypeAdapter, ValidationError
 from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
 from fewgenes.files import StrPath, read_json, write_json
-from fewgenes.model import format1
+from fewgenes.model import format1, format2
 from fewgenes.model.predictor import Predictor
 from fewgenes.phrases import listing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FORMAT = TypeAdapter(Predictor)
 
 
@@ -22,18 +22,26 @@ def _read(path: StrPath) -> Predictor:
     content = read_json(path)
     if not isinstance(content, dict):
         raise ValueError("it holds no keys")
-    if (version := content.pop("format_version")) not in (1, FORMAT_VERSION):
+    if (version := content.pop("format_version")) not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f"its format_version is {version!r}, which needs a newer fewgenes")
-    model = _FORMAT.validate_python(format1.migrate(content) if version == 1 else content)
-    try:
-        genes = np.unique(["", *model.measured, *(gene for step in model.steps for gene in getattr(step, "genes", ()))])
-        trial = Cohort.of(np.ones((1, len(genes))), ["trial"], genes, model.scale)
-        shapes = {model.training.means.shape, (model.predict(trial).probabilities.shape[1], len(model.descriptions))}
-    except (ValueError, IndexError, StopIteration):
-        shapes = set()
-    if shapes != {(len(model.classes), len(model.genes))} or len(model.scorer.intercepts) != len(model.classes):
+    for migrate in (format1.migrate, format2.migrate)[int(version) - 1 :]:
+        content = migrate(content)
+    model = _FORMAT.validate_python(content)
+    if not all(map(str.strip, model.classes)) or len(set(model.classes)) < len(model.classes):
+        raise ValueError(f"each of its `classes` needs a name of its own, and they are {model.classes.tolist()}")
+    if not _fits_together(model):
         raise ValueError("its genes, classes and constants differ in number")
     return model
+
+
+def _fits_together(model: Predictor) -> bool:
+    shape, genes = (len(model.classes), len(model.genes)), np.unique(["", *model.measured, *model.known_genes])
+    try:
+        trial = model.predict(Cohort.of(np.ones((1, len(genes))), ["trial"], genes, model.reading.scale))
+    except (ValueError, IndexError, StopIteration):
+        return False
+    shapes = {model.training.means.shape, model.may_lack.shape, (trial.probabilities.shape[1], len(model.descriptions))}
+    return shapes == {shape} and len(model.scorer.intercepts) == len(model.classes)
 
 
 def load_model(path: StrPath) -> Predictor:
@@ -43,8 +51,8 @@ def load_model(path: StrPath) -> Predictor:
         cause = listing((f"`{'.'.join(map(str, e['loc']))}`: {e['msg'].lower()}" for e in error.errors()), 3)
     except KeyError as error:
         cause = f"it has no {error}"
-    except (TypeError, AttributeError):
-        cause = "`preprocessing` or `training` holds a key of the wrong type"
+    except (TypeError, AttributeError, IndexError, ZeroDivisionError):
+        cause = "one of its keys holds a value of the wrong type"
     except (ValueError, RecursionError) as error:
         cause = str(error)
     raise InputError(f"{path} is not a model.json that this fewgenes can read: {cause}.")

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from fewgenes.cohort import Scale
-from fewgenes.logarithms import LAST_CYCLE
+from fewgenes.cohort import Discord
 from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.numbers import NON_DETECT
 from fewgenes.readers.words import repeats
+from fewgenes.scales import LAST_CYCLE, Scale
 from fewgenes.settings.dataset import Source
 
 
@@ -29,6 +29,7 @@ class Matrix:
     origin: str = ""
     """The program or assay whose format this is, and which of its columns was read."""
     of_transcripts: bool = False
+    discords: tuple[Discord, ...] = ()
 
     @staticmethod
     def traits_of(parts: "Sequence[Matrix]") -> Texts:

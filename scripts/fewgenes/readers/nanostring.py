@@ -14,6 +14,7 @@ from fewgenes.readers.matrix import Matrix, names_text
 from fewgenes.readers.numbers import is_text
 from fewgenes.readers.rows import Rows, padded, trimmed
 from fewgenes.readers.text import Line
+from fewgenes.scales import Scale
 
 _CLASS = words.matcher("code class|class name|probe class")
 _NAME = words.matcher("(?:probe |gene |target )?name|gene|(?:gene )?symbol")
@@ -45,7 +46,7 @@ def read_matrix(file: InputFile) -> Matrix:
     matrix = _read_probes(file, replace(rows, lines=_summary(rows)))
     if len(matrix.samples) != 1:
         raise InputError(f"{file.path}: an RCC file has one column of counts, and this has several.")
-    return replace(matrix, samples=[""], traits={"sample ID": [attributes.get("id", "")]}, scale="counts")
+    return replace(matrix, samples=[""], traits={"sample ID": [attributes.get("id", "")]}, scale=Scale.COUNTS)
 
 
 def _summary(rows: Rows) -> Iterator[Line]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.input_file import InputFile
 from fewgenes.readers.limits import enforce, enforce_shape
-from fewgenes.readers.matrix import Matrix, mean_detected, with_non_detects
+from fewgenes.readers.matrix import Matrix, with_non_detects
 from fewgenes.readers.numbers import NON_DETECT, parse_cell
 from fewgenes.readers.rows import Rows, padded
+from fewgenes.readers.wells import combine
+from fewgenes.scales import Scale
 
 _ROLE, _OMIT = words.matcher("task|content|(?:sample |well )?type"), words.matcher("omit(?:ted)?|excluded?")
 _IS_TRUE = words.matcher("true|yes|1")
@@ -47,14 +50,18 @@ def read_matrix(file: InputFile) -> Matrix:
     enforce_shape(rows.place, len(samples), len(genes))
     replicates = defaultdict(list)
     for well, (_, cells) in enumerate(wells):
-        replicates[samples[cells[sample]], genes[cells[target]]].append(well)
+        replicates[cells[sample], cells[target]].append(well)
     values = np.full((len(samples), len(genes)), np.nan, np.float32)
+    discords = []
     for count in set(map(len, replicates.values())):
         alike = {place: shared for place, shared in replicates.items() if len(shared) == count}
-        values[tuple(zip(*alike, strict=True))] = mean_detected(cycles[np.array(list(alike.values()))])
+        combined, (names, targets) = combine(cycles[np.array(list(alike.values()))]), zip(*alike, strict=True)
+        values[[samples[name] for name in names], [genes[name] for name in targets]] = combined.cycles
+        discords += combined.discords(names, targets)
     origin = f"the qPCR's {header[ct]}" + ", as the mean of replicate wells" * (len(replicates) < len(wells))
     traits = _traits(header, [cells for _, cells in wells], columns)
-    return Matrix(values, list(genes), [""] * len(genes), list(samples), traits, scale="ct", origin=origin)
+    matrix = Matrix(values, list(genes), [""] * len(genes), list(samples), traits, Scale.CT, origin)
+    return replace(matrix, discords=tuple(discords))
 
 
 def _positions(names: list[str]) -> dict[str, int]:

@@ -15,6 +15,7 @@ from fewgenes.readers.matrix import Matrix, holds_text, names_text
 from fewgenes.readers.names import is_file_name
 from fewgenes.readers.numbers import is_text
 from fewgenes.readers.rows import trimmed
+from fewgenes.scales import Scale
 from fewgenes.settings.dataset import Source
 
 _STRANDS = ("unstranded", "forward", "reverse")
@@ -100,7 +101,7 @@ def read_matrix(file: InputFile) -> Matrix:
         symbols or [""] * len(genes),
         [layout.sample],
         {},
-        scale="counts" if origin else None,
+        scale=Scale.COUNTS if origin else None,
         origin=origin,
         of_transcripts=layout.of_transcripts,
     )

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from fewgenes.model.predictor import probability_columns
+from fewgenes.model.predictions import probability_columns
 from fewgenes.phrases import counted
 from fewgenes.report import style
 from fewgenes.report.results import Results

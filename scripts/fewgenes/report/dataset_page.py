@@ -8,13 +8,14 @@ import pandas as pd
 from fewgenes.config import resolve_config
 from fewgenes.evaluation.metrics import leanings
 from fewgenes.evaluation.scores import Summary
-from fewgenes.model.scales import PanelLogs
+from fewgenes.model.conversion import PanelLogs
 from fewgenes.report import gene_tables, prose
 from fewgenes.report.answers import QUESTIONS, answers
 from fewgenes.report.headline import elsewhere, outcome, verdict
 from fewgenes.report.page import render
 from fewgenes.report.results import Results
 from fewgenes.report.tripod import TRIPOD
+from fewgenes.scales import Scale
 
 
 def _flow(summary: Summary, checks: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -58,7 +59,7 @@ def dataset_page(
         cautions=list(prose.cautions(summary)),
         classes=results.model.classes.tolist(),
         outcome=outcome,
-        is_of_logs=results.model.scale == "log",
+        is_of_logs=results.model.reading.scale is Scale.LOG,
         limit=next((step.limit for step in results.model.steps if isinstance(step, PanelLogs)), None),
         equations=gene_tables.equations(results),
         panel=panel,

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
-from fewgenes.model.steps import Log2
 from fewgenes.phrases import gene_name
 from fewgenes.report import style
 from fewgenes.report.results import Results
@@ -61,8 +60,7 @@ def expression(results: Results) -> Drawn:
             )
     for axes in grid[count:]:
         axes.remove()
-    logged = model.is_portable or model.scale in ("log", "ct") or any(isinstance(step, Log2) for step in model.steps)
-    figure.supylabel("Expression (log scale)" if logged else "Expression", fontsize=9)
+    figure.supylabel("Expression (log scale)", fontsize=9)
     style.add_legend(figure, model.classes)
     return figure, _by_sample(results, values, "expression")
 

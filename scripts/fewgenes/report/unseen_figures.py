@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fewgenes.model.predictor import probability_columns
+from fewgenes.model.predictions import probability_columns
 from fewgenes.report import style
 from fewgenes.report.accuracy_figures import draw_roc
 from fewgenes.report.results import Results

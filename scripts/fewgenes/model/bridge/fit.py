@@ -1,0 +1,138 @@
+"""Check a lab's known samples, and move the model to them."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fewgenes.cohort import Cohort, Table
+from fewgenes.errors import InputError
+from fewgenes.findings import Findings
+from fewgenes.model.alignment import Align
+from fewgenes.model.bridge import review
+from fewgenes.model.bridge.limits import held_out, profile_for, reading_for
+from fewgenes.model.checks import quality, scale
+from fewgenes.model.conversion import PanelLogs, ReadScale
+from fewgenes.model.detection import absent_in
+from fewgenes.model.format1 import Sketches
+from fewgenes.model.portable_rule import PortableRule
+from fewgenes.model.predictor import Bridge, Predictor
+from fewgenes.model.reference import ClassReference
+from fewgenes.model.rules import softmax
+from fewgenes.model.steps import Samples, ZScore
+from fewgenes.phrases import counted, listing
+
+BELIED = 1 / 3
+"""A label is in doubt if its probability is under this share of an even one."""
+
+
+def bridge(model: Predictor, known: Cohort, source: str, sha256: str) -> tuple[Predictor, Findings]:
+    samples, rows = _usable(model, known)
+    found = Findings(finding for finding in samples.found if finding.code != "scale_shifted")
+    if len(rows) < len(known.samples):
+        names = listing(np.delete(known.samples, rows))
+        found.warn("left_out", f"Left out, for missing, undetected, discordant or impossible values: {names}.")
+    lab = replace(samples.source.take(rows), scale=samples.scale, scale_is_open=False)
+    x, y = samples.values[rows], Table(id=model.classes).find(lab.labels)
+    turned = _review(model, x, y, found)
+    record = Bridge(source, sha256, lab.scale, dict(sorted(Counter(lab.labels.tolist()).items())), turned)
+    moved = _moved(model, x, y)
+    steps = [step for step in moved.steps if not isinstance(step, ReadScale | Align | Sketches)]
+    bridged = replace(
+        moved,
+        steps=(reading_for(model, lab, y), *steps),
+        training=_with_limits(model, moved.training, x, y),
+        may_lack=model.may_lack | absent_in(lab, y, len(model.classes), model.genes),
+        bridges=(*model.bridges, record),
+        profile=profile_for(model.profile, lab, y) if model.profile else None,
+    )
+    _name_miscalled(model, bridged, lab, x, y, found)
+    return bridged, Findings([*found, *bridged.cautions()])
+
+
+def _usable(model: Predictor, known: Cohort) -> tuple[Samples, np.ndarray]:
+    """The known samples as the scorer reads them, and the rows of those that can be used."""
+    if strange := sorted(set(known.classes.tolist()) - set(model.classes.tolist())):
+        raise InputError(
+            f"The model has no class {listing(strange)}. Its classes are {listing(model.classes, 30)}. Rename or drop "
+            "the others with --classes '{old name: new name, unwanted: null}'."
+        )
+    samples = model.prepare(known, "none")
+    if absent := [finding.text for finding in samples.found if finding.code == "absent_genes"]:
+        raise InputError(f"Bridging needs all the model's genes. {absent[0]}")
+    if samples.doubt and known.scale_is_open:
+        raise InputError(f"Bridging needs a known scale, and {samples.doubt}")
+    if samples.doubt:  # Another lab's levels may well look so. The classes will show whether the scale is wrong.
+        samples.found.alert("scale_in_doubt", f"Check the scale, since {samples.doubt}")
+    marks = [*quality.failed(model, samples), *quality.discordant_wells(model, samples)]
+    marks += [] if samples.doubt else scale.impossible(model, samples)
+    unusable = samples.missing.any(1)
+    for flag, rows in marks:
+        unusable = unusable | (rows & flag.withholds)
+    if (count := (~unusable).sum()) < 2:
+        raise InputError(f"Bridging needs two samples or more with sound values for all genes, and these have {count}.")
+    return samples, np.flatnonzero(~unusable)
+
+
+def _review(model: Predictor, x: np.ndarray, y: np.ndarray, found: Findings) -> list[str]:
+    """Refuse labels that contradict the model. Returns the genes that run the wrong way."""
+    means, rule = model.training.means, model.scorer
+    variances = (rule.patient.diagonal() if isinstance(rule, PortableRule) else 1 - means.var(0)).clip(0.05)
+    if swapped := review.swapped_classes(x, y, means, variances, model.is_portable):
+        raise InputError(review.contradiction(swapped, model.classes))
+    if len(set(y)) == 1 and np.mean(model.calls(x) == y) < 0.5:
+        raise InputError(
+            f"All these samples are labelled {model.classes[y[0]]}, and the model calls most of them otherwise. Either "
+            "the platform or the labels could do that. Add samples of another class, to show which."
+        )
+    if len(absent := np.delete(model.classes, y)):
+        found.warn("class_absent", f"No sample is of class {listing(absent)}. Add two or three of each if you can.")
+    if model.decision.positive is not None or model.decision.has_zone:
+        found.warn(
+            "targets_unchecked", "The thresholds of `decision` are kept, but so few samples cannot confirm them."
+        )
+    return model.genes[review.reversed_genes(x, y, means, variances)].tolist()
+
+
+def _moved(model: Predictor, x: np.ndarray, y: np.ndarray) -> Predictor:
+    """With the rule that suits these samples. A portable rule moves to them, and any other has them moved to it."""
+    if isinstance(model.scorer, PortableRule):
+        rule = model.scorer.bridged(x, y)
+        variances = (rule.patient + rule.platform).diagonal().round(4)
+        model = replace(model, scorer=rule, training=replace(model.training, means=rule.means, variances=variances))
+
+    def moved(step: Any) -> Any:
+        if isinstance(step, ZScore):
+            return replace(step, means=step.means + (x - model.training.means[y]).mean(0) * step.sds)
+        return replace(step, means=model.training.means.mean(0)) if isinstance(step, PanelLogs) else step
+
+    return replace(model, steps=tuple(map(moved, model.steps)))
+
+
+def _with_limits(model: Predictor, reference: ClassReference, x: np.ndarray, y: np.ndarray) -> ClassReference:
+    """With the departures that are usual in this lab."""
+    if not reference.usual:
+        return reference
+
+    def departures(train: np.ndarray, held: np.ndarray) -> np.ndarray:
+        shift = 0 if model.is_portable else (x[train] - reference.means[y[train]]).mean(0)
+        return _moved(model, x[train], y[train]).training.departures(x[held] - shift, model.is_portable)
+
+    return replace(reference, usual=reference.usual.moved(held_out(len(y), departures), y))
+
+
+def _name_miscalled(
+    model: Predictor, bridged: Predictor, lab: Cohort, x: np.ndarray, y: np.ndarray, found: Findings
+) -> None:
+    """If the bridge does worse than no bridge even on its own samples, or is sure that a label is wrong."""
+    moved = bridged.prepare(lab).values
+    before, after = model.calls(x) != y, bridged.calls(moved) != y
+    is_belied = softmax(bridged.scores(moved))[np.arange(len(y)), y] < BELIED / len(model.classes)
+    if after.sum() > before.sum() or is_belied.any():
+        found.alert(
+            "bridge_miscalls",
+            f"The bridged model miscalls {after.sum()} of the {counted(len(y), 'sample')} that it was bridged with "
+            f"({listing(lab.samples[after])}), where the original miscalls {before.sum()}. A wrong label makes a "
+            "bridge worse, so check theirs. If they are right, add more samples.",
+        )

@@ -1,0 +1,22 @@
+"""The checks on new samples. Each is a function that yields its flags, with the samples that have them.
+
+A sample whose call is withheld keeps only the flag that explains that, so the gravest checks come first.
+"""
+
+from fewgenes.model.checks import likeness, mix, quality, scale
+from fewgenes.model.checks.flag import Check
+
+CHECKS: tuple[Check, ...] = (
+    scale.centred,
+    scale.in_doubt,
+    quality.failed,
+    quality.too_many_missing,
+    quality.discordant_wells,
+    scale.impossible,
+    scale.other_platform,
+    mix.one_class,
+    likeness.strangers,
+    scale.off_scale,
+    quality.missing_values,
+    quality.duplicates,
+)

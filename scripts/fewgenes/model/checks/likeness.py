@@ -1,0 +1,60 @@
+"""Checks that a sample is like one of the classes, if its platform lets that be told."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fewgenes.model.checks.flag import Flag, Marks
+from fewgenes.model.profile import Examined
+from fewgenes.model.steps import Samples
+from fewgenes.scales import Scale
+from fewgenes.scales.compare import SAME_LEVEL, UNUSUAL, shifts
+
+if TYPE_CHECKING:
+    from fewgenes.model.predictor import Predictor
+
+WHOLE = 0.8
+"""A sample with this share of the profile's genes is judged by them."""
+GROSS = 2
+"""The model's own genes then count only if they are this many times as strange as is allowed."""
+
+UNBRIDGED = Flag(
+    "unbridged",
+    "such a sample seems to be from a platform, or a tissue, that the model has not met",
+    "It was called, but whether it belongs to any of the classes could not be checked. To allow that, run "
+    "`fewgenes bridge` with three known samples of each class.",
+)
+UNLIKE_TRAINING = Flag(
+    "unlike_training",
+    "such a sample is like none of the training classes",
+    "It may be another kind of tumour or tissue, so confirm it in another way. About one ordinary sample in "
+    "twenty gets this flag too.",
+)
+
+
+def _examine(model: "Predictor", samples: Samples) -> Examined:
+    """A model without a profile has only the genes by which it reads a scale."""
+    if model.profile:
+        return model.profile.examine(samples.source, samples.scale)
+    drift = model.reading.remoteness(samples) / UNUSUAL
+    return Examined(np.zeros(len(drift)), np.full(len(drift), np.nan), np.where(drift > 0, drift, np.nan))
+
+
+def _is_at_another_level(model: "Predictor", samples: Samples) -> np.ndarray:
+    shift = shifts(samples.scale.logs(samples.compared.values), samples.compared.levels)
+    return abs(shift) > max(SAME_LEVEL, 1.25 * model.reading.usual_shift)
+
+
+def strangers(model: "Predictor", samples: Samples) -> Marks:
+    """Another platform looks like another tissue, so only a sample from a known one can be called a stranger."""
+    share, strangeness, drift = _examine(model, samples)
+    is_strange = (strangeness > 1) | (model.remoteness(samples.values) > UNUSUAL)
+    if usual := model.training.usual:
+        departures = model.training.departures(np.where(samples.missing, np.nan, samples.values), model.is_portable)
+        is_strange |= usual.strangeness(departures) > np.where((share >= WHOLE) & (strangeness <= 1), GROSS, 1)
+    is_first_qpcr = samples.scale is Scale.CT and Scale.CT not in model.reading.scales
+    is_elsewhere = np.where(np.isnan(drift), is_first_qpcr, drift > 1)
+    if is_strange.any():
+        is_elsewhere |= is_strange & _is_at_another_level(model, samples)
+    yield UNBRIDGED, is_elsewhere
+    yield UNLIKE_TRAINING, is_strange & ~is_elsewhere

@@ -1,0 +1,74 @@
+"""Checks that each sample was measured well enough to call."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fewgenes.model.checks.flag import Flag, Marks
+from fewgenes.model.detection import undetected
+from fewgenes.model.steps import Samples
+from fewgenes.phrases import gene_name, listing
+
+if TYPE_CHECKING:
+    from fewgenes.model.predictor import Predictor
+
+FAILED = Flag(
+    "failed_sample",
+    "genes that such a sample should show were not detected",
+    "Check the amount and quality of its RNA, and measure it again.",
+    withholds=True,
+)
+TOO_MANY_MISSING = Flag(
+    "too_many_missing", "too many of the model's genes have no value", "Measure those genes again.", withholds=True
+)
+MISSING_VALUES = Flag("missing_values", "some of the model's genes have no value", "The call rests on the other genes.")
+DUPLICATE = Flag(
+    "duplicate", "such a sample repeats a training sample or shares its patient", "It is left out of any score."
+)
+
+
+def failed(model: "Predictor", samples: Samples) -> Marks:
+    """Nothing was detected, or only half of what the called class should show, or the call hangs on what was not."""
+    lacking = undetected(samples.source, samples.scale, model.genes)
+    if not len(rows := np.flatnonzero(lacking.any(1))):
+        return
+    x, calls = samples.values[rows], model.calls(samples.values[rows])
+    expected = ~samples.missing[rows] & ~model.may_lack[calls]
+    unexplained = lacking[rows] & expected
+    others = samples.scale.undetected(samples.compared.values[rows])
+    has_failed = np.zeros(len(lacking), bool)
+    has_failed[rows] = (
+        samples.missing[rows].all(1)
+        | (others.all(1) & (others.shape[1] > 2))
+        | (2 * unexplained.sum(1) >= expected.sum(1).clip(1))
+        | (model.calls(np.where(unexplained, model.no_value, x)) != calls)
+    )
+    yield FAILED, has_failed
+
+
+def too_many_missing(model: "Predictor", samples: Samples) -> Marks:
+    if samples.missing.any():
+        yield TOO_MANY_MISSING, model.lacks_too_much(samples.missing)
+
+
+def missing_values(model: "Predictor", samples: Samples) -> Marks:
+    yield MISSING_VALUES, samples.missing.any(1)
+
+
+def discordant_wells(model: "Predictor", samples: Samples) -> Marks:
+    """Only the model's own genes count."""
+    names, ids = dict(zip(model.genes.tolist(), model.descriptions.tolist(), strict=True)), samples.source.samples
+    discords = [it for it in samples.source.discords if it.gene in names and it.sample in ids]
+    for is_settled in (False, True):
+        own = [it for it in discords if it.is_settled == is_settled]
+        pairs = listing(f"{gene_name(it.gene, names[it.gene])} in {it.sample}" for it in own)
+        if is_settled:
+            flag = Flag("discordant_wells", "replicate wells disagree", f"The odd well was left out: {pairs}.")
+        else:
+            reason = "replicate wells disagree, with no majority"
+            flag = Flag("discordant_wells", reason, f"Run these again: {pairs}.", withholds=True)
+        yield flag, bool(own) and np.isin(ids, [it.sample for it in own])
+
+
+def duplicates(model: "Predictor", samples: Samples) -> Marks:
+    yield DUPLICATE, samples.duplicate

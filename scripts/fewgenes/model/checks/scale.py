@@ -1,0 +1,84 @@
+"""Checks that the values are on a scale that the model can read."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fewgenes.model.checks.flag import Flag, Marks
+from fewgenes.model.steps import Samples
+from fewgenes.scales.centring import has_gained_levels, has_lost_its_levels, is_centred_on_itself
+from fewgenes.scales.compare import UNUSUAL
+
+if TYPE_CHECKING:
+    from fewgenes.model.predictor import Predictor
+
+IMPOSSIBLE = 4
+"""Values are not on their stated scale if they lie this many times as far from every class as is usual."""
+_RECENTRE = "use `fewgenes bridge`, or `--align cohort` if the samples mix the classes as training did."
+
+CENTRED = Flag(
+    "wrong_scale",
+    "each gene is centred, as in z-scores and ratios, and the model needs the genes' own levels",
+    f"Give the values from before the centring. If there are none, {_RECENTRE}",
+    withholds=True,
+)
+NOT_CENTRED = Flag(
+    "wrong_scale",
+    "the model is of ratios or centred values, and here each gene has a level of its own",
+    f"Give such values as it was trained on. If there are none, {_RECENTRE}",
+    withholds=True,
+)
+WRONG_SCALE = Flag(
+    "wrong_scale",
+    "the values cannot be on the scale that they were read on",
+    "Check those values, and state their scale with `--scale`.",
+    withholds=True,
+)
+OTHER_PLATFORM = Flag(
+    "other_platform",
+    "such a sample is from another platform, and this model is not portable",
+    "Use `fewgenes bridge`, or train a portable panel.",
+    withholds=True,
+)
+OFF_SCALE = Flag(
+    "off_scale",
+    "such a sample is on another scale than the training samples",
+    "Unless `align` is none, it was mapped onto theirs. Check that it was normalised in the same way.",
+)
+
+
+def centred(model: "Predictor", samples: Samples) -> Marks:
+    compared, scale = samples.compared, samples.scale
+    if samples.align == "cohort" or not compared.values.size:
+        return
+    if model.reading.is_of_ratios:
+        yield NOT_CENTRED, not samples.doubt and has_gained_levels(compared, scale)
+    else:
+        yield CENTRED, is_centred_on_itself(compared.values, scale) or has_lost_its_levels(compared, scale)
+
+
+def in_doubt(model: "Predictor", samples: Samples) -> Marks:
+    if samples.doubt:
+        yield Flag("wrong_scale", samples.doubt, withholds=True), True
+
+
+def impossible(model: "Predictor", samples: Samples) -> Marks:
+    if not samples.scale.is_linear:
+        yield WRONG_SCALE, samples.compared.is_too_large_for_logs()
+    is_far = model.remoteness(samples.values) > IMPOSSIBLE
+    if model.is_portable:
+        yield WRONG_SCALE, is_far
+    elif samples.align == "sample" and is_far.any():
+        # A sample whose other genes are as usual is on the right scale, however extreme the model's genes are.
+        others = model.reading.remoteness(samples)
+        yield WRONG_SCALE, is_far & ~((others > 0) & (others <= UNUSUAL) & (samples.scale in model.reading.scales))
+
+
+def other_platform(model: "Predictor", samples: Samples) -> Marks:
+    if not model.is_portable and samples.scale not in model.reading.scales and samples.align == "sample":
+        remoteness = np.maximum(model.remoteness(samples.values), model.reading.remoteness(samples))
+        yield OTHER_PLATFORM, (remoteness > UNUSUAL) | (not samples.level_is_known)
+
+
+def off_scale(model: "Predictor", samples: Samples) -> Marks:
+    yield OFF_SCALE, samples.off_scale

@@ -1,0 +1,74 @@
+"""What a file's values are: logs, linear values, counts or cycles of qPCR.
+
+This module converts and describes each scale. `recognise` finds those that fit the values alone, for training and for
+new samples alike. `compare` chooses among them for new samples, by the levels that a model knows.
+"""
+
+from enum import StrEnum
+
+import numpy as np
+
+LAST_CYCLE = 40
+"""A Ct of this or more is a non-detect."""
+LARGEST_LOG = 50
+"""Logs and cycles stay below this."""
+LARGE_LOG = 30
+"""Logs of RNA stay below this. Those of proteins, and cycles, may not."""
+
+
+class Scale(StrEnum):
+    LOG = "log"
+    LINEAR = "linear"
+    COUNTS = "counts"
+    CT = "ct"
+    """Higher means less, and NaN is a gene that was not detected."""
+
+    @property
+    def words(self) -> str:
+        return {"log": "logs", "linear": "linear values", "counts": "counts", "ct": "Ct or delta Ct"}[self]
+
+    @property
+    def is_linear(self) -> bool:
+        return self in (Scale.LINEAR, Scale.COUNTS)
+
+    @property
+    def strongest(self) -> np.ufunc:
+        """Of two values, the one that means more expression."""
+        return np.fmin if self is Scale.CT else np.fmax
+
+    def logs(self, values: np.ndarray) -> np.ndarray:
+        """As log2 expression. What is missing or was not detected is NaN."""
+        if self is Scale.CT:
+            return np.where(values < LAST_CYCLE, -values, np.nan)
+        return np.log2(np.where(values > 0, values, np.nan)) if self.is_linear else values
+
+    def missing(self, values: np.ndarray) -> np.ndarray:
+        """Where nothing is known. A blank among cycles is a non-detect instead."""
+        return np.zeros(values.shape, bool) if self is Scale.CT else np.isnan(values)
+
+    def undetected(self, values: np.ndarray) -> np.ndarray:
+        """Where a gene was measured, and not found.
+
+        Logs have no value for that. They show it only when nearly all of a sample's genes share its lowest value.
+        """
+        if self is not Scale.LOG:
+            return values <= 0 if self.is_linear else ~(values < LAST_CYCLE)
+        lowest = values == np.fmin.reduce(values, axis=1, keepdims=True, initial=np.inf)
+        is_flat = (lowest.sum(1) >= max(4, 0.8 * values.shape[1])) | ~values.any(1)
+        return lowest & is_flat[:, None]
+
+    def convert(self, values: np.ndarray, to_linear: bool) -> None:
+        """In place, to linear values or to logs. Ct becomes -Ct, and a linear 0 half of its sample's least value."""
+        if self is Scale.CT:
+            values *= -1
+        if to_linear and not self.is_linear:
+            np.exp2(np.minimum(values + (LAST_CYCLE if self is Scale.CT else 0), 100), out=values)
+        elif self.is_linear and not to_linear:
+            least = np.where(values > 0, values, np.inf).min(1, keepdims=True, initial=1)
+            np.log2(np.maximum(values, least / 2), out=values)
+
+
+def how_to_state(*scales: Scale) -> str:
+    """The remedy for a scale in doubt."""
+    choices = ", or ".join(f"`--scale {scale}` if they are {scale.words}" for scale in scales)
+    return f"Give {choices}. In a config, write {' or '.join(f'`scale: {scale}`' for scale in scales)}."

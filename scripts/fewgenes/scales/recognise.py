@@ -1,0 +1,97 @@
+"""The scales that fit some values, judged from those values alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fewgenes.logarithms import mean_of_known, spread_genes
+from fewgenes.scales import LARGE_LOG, LARGEST_LOG, Scale
+
+RATIO_SKEW = 3
+"""Positive values that are small but more skewed than this are ratios. Logs stay below 2."""
+USUAL_CYCLE = 18
+"""Most raw cycles lie above this, and so do the logs of protein intensities. Most logs of RNA lie below."""
+LARGEST_CARD = 1000
+"""No qPCR experiment has more genes than this."""
+FEW = 0.03
+"""So small a share of the values does not decide the scale against the rest."""
+
+
+class Fitting(NamedTuple):
+    scales: tuple[Scale, ...]
+    """If there are two, the values cannot tell which is right."""
+    evidence: str
+
+
+def _has_counting_noise(values: np.ndarray) -> bool:
+    """Counts of a weak gene vary at least as much as their mean, and the quietest little more. TPM varies far less."""
+    totals = np.nansum(values, axis=1, keepdims=True).clip(1e-9)
+    if len(values) < 6 or totals.std() < 0.02 * totals.mean():
+        return False
+    scaled = np.nan_to_num(values) * totals.mean() / totals
+    means = scaled.mean(0)
+    weak = (means > 0.5) & (means < 10)
+    if weak.sum() < 10 or np.mean(values[:, weak] == 0) < 0.03:  # An array's weak probes are small, but not 0.
+        return False
+    return 0.6 < np.quantile(scaled[:, weak].var(0) / means[weak], 0.25) < 3
+
+
+def _skewness(sample: np.ndarray) -> float:
+    return float(np.mean((sample - sample.mean()) ** 3) / max(sample.std() ** 3, 1e-30))
+
+
+def _lie_as_logs(body: np.ndarray) -> bool:
+    """Whether values without their extremes end well below them, and have no long tail that would lead there."""
+    return len(body) >= 200 and np.quantile(body, 0.99) < 20 and _skewness(body) < 1
+
+
+def _lean_low(values: np.ndarray, undetected: np.ndarray) -> float:
+    """By how many standard errors the genes with non-detects have lower values than the others.
+
+    Weak genes are the ones that go undetected. They have the highest cycles, and the lowest logs.
+    """
+    levels = mean_of_known(values, 0, np.nan)
+    is_seen = ~np.isnan(levels)
+    ranks = (levels[is_seen].argsort().argsort() + 0.5) / is_seen.sum()
+    own = ranks[np.asarray(undetected.any(0))[is_seen]]
+    return float((0.5 - own.mean()) * (12 * len(own)) ** 0.5) if len(own) else 0.0
+
+
+def recognise(values: np.ndarray, undetected: np.ndarray | None = None) -> Fitting:
+    """`undetected` marks the cells that held a word such as Undetermined. They are NaN in `values`."""
+    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    if np.isnan(low):
+        return Fitting((Scale.CT,), "nothing was detected")
+    sample = spread_genes(values, max(200, 300_000 // len(values)))
+    sample = sample[(sample != 0) & ~np.isnan(sample)].astype(float)
+    span = f"values run from {low:.4g} to {high:.6g}"
+    if not sample.size:
+        return Fitting((Scale.COUNTS if low >= 0 else Scale.LINEAR,), f"{span}, and nearly all are 0")
+    whole = np.mean(sample == sample.round())
+    # Estimated counts, as from RSEM or salmon, are whole only where no read is shared.
+    if low >= 0 and (whole == 1 or (whole >= 0.5 and low == 0 and high > LARGE_LOG)):
+        return Fitting((Scale.COUNTS,), f"{span}, and {whole:.0%} of those above 0 are whole numbers")
+    if low == 0 and high > LARGE_LOG and _has_counting_noise(spread_genes(values, 5000)):
+        return Fitting(
+            (Scale.COUNTS,), f"{span}, and weak genes vary as counted reads do, so these are estimated counts"
+        )
+    skew, large = _skewness(sample), np.mean(sample > LARGE_LOG)
+    is_high = np.median(sample) > USUAL_CYCLE or (large >= FEW and skew < 1)
+    if high <= LARGEST_LOG and undetected is not None and undetected.any():
+        if _lean_low(values, undetected) > (2.5 if is_high else 0):
+            return Fitting((Scale.LOG, Scale.CT), f"{span}, with non-detects as in qPCR, but in genes with low values")
+        return Fitting((Scale.CT,), f"{span}, with non-detects, as in qPCR")
+    if high <= LARGEST_LOG and is_high:
+        if high in (35, 40, 45, 50) and np.count_nonzero(values == high) > 1 and low != 0:
+            return Fitting((Scale.CT,), f"{span}, and several stop at that last cycle, as in qPCR")
+        if values.shape[1] > LARGEST_CARD:
+            return Fitting((Scale.LOG,), f"{span}, as logs of intensities do, in too many genes for qPCR")
+        return Fitting((Scale.CT, Scale.LOG), f"{span}, as both the cycles of qPCR and logs of intensities do")
+    if large > 0.001:
+        if large < FEW and _lie_as_logs(sample[abs(sample) <= LARGE_LOG]):
+            return Fitting((Scale.LOG,), f"{span}, and all but {large:.1%} of them lie as logs do")
+        return Fitting((Scale.LINEAR,), f"{span}, and {large:.1%} are above {LARGE_LOG}, too large for logs")
+    has_tail = skew > RATIO_SKEW and not _lie_as_logs(sample[sample <= np.quantile(sample, 0.998)])
+    if has_tail and (low > 0 or (low == 0 and high > LARGE_LOG)):
+        return Fitting((Scale.LINEAR,), f"{span}, with the long upper tail of ratios (skewness {skew:.1f})")
+    return Fitting((Scale.LOG,), f"{span}, as small as logs are (skewness {skew:.1f})")
