@@ -99,11 +99,12 @@ def test_bridging_leaves_the_model_as_it_was_and_warns_of_a_reversed_gene():
         model.bridged(known, y[60:] + 5)
 
 
-def test_swapped_labels_do_not_bridge():
+def test_swapped_labels_do_not_spoil_a_bridge():
     x, y = tumours(66, effect=3)
     model, known = portable(x[:60], y[:60], 6), other_lab(x[60:], 0)
     with pytest.warns(UserWarning, match="as if their labels were swapped"):
-        assert (model.bridged(known, 1 - y[60:]).predict_proba(x) == model.predict_proba(x)).all()
+        bridged = model.bridged(known, 1 - y[60:])
+    assert bridged.score(other_lab(x, 0), y) > 0.95
 
 
 def test_a_missing_gene_is_left_out_of_the_rule():

@@ -99,7 +99,10 @@ class PanelClassifier(GeneClassifier):
         return [self._of_size(size) for size in self._search.sizes]
 
     def bridged(self, X_known: Any, y_known: Any) -> Self:
-        """A fitted copy for the lab that measured these samples of known class. It reads the panel's columns alone."""
+        """A fitted copy for the lab that measured these samples of known class. It reads the panel's columns alone.
+
+        Labels that contradict the model get a warning. If they do so beyond doubt, only the lab's levels are used.
+        """
         check_is_fitted(self)
         x = validate_data(self, X_known, reset=False, ensure_all_finite=False)[:, self.genes_].astype(float)
         if np.shape(y_known) != x.shape[:1] or not np.isin(y_known, self.classes_).all() or not np.isfinite(x).all():
@@ -107,16 +110,18 @@ class PanelClassifier(GeneClassifier):
         model, y = copy(self), np.searchsorted(self.classes_, y_known)
         if isinstance(rule := self.rule_, PortableRule):
             means, variances = rule.means, rule.patient.diagonal()
-            model.rule_ = rule.bridged(x, y)
         else:
             means, variances = self._search.discriminant.moments_of_chosen(len(self.genes_))
-            _, home = self._of_size(len(self.genes_))
-            model.rule_ = replace(home, intercepts=home.intercepts - home.weights @ (x - means[y]).mean(0))
         if swapped := review.swapped_classes(x, y, means, variances, self.portable_):
-            warnings.warn(f"{review.contradiction(swapped, self.classes_)} The model was left as it was.", stacklevel=2)
-            return copy(self)
-        if (turned := self.genes_[review.reversed_genes(x, y, means, variances)]).size:
+            warnings.warn(review.contradiction(swapped, self.classes_), stacklevel=2)
+            x = review.without_contrasts(x, y, means) if any(swapped.values()) else x
+        elif (turned := self.genes_[review.reversed_genes(x, y, means, variances)]).size:
             names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))[turned]
             warnings.warn(review.wrong_way("In this lab", list(map(str, names))), stacklevel=2)
+        if isinstance(rule, PortableRule):
+            model.rule_ = rule.bridged(x, y)
+        else:
+            _, home = self._of_size(len(self.genes_))
+            model.rule_ = replace(home, intercepts=home.intercepts - home.weights @ (x - means[y]).mean(0))
         model.bridged_with_ = dict(zip(*(it.tolist() for it in np.unique(y_known, return_counts=True)), strict=True))
         return model

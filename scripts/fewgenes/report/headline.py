@@ -9,6 +9,9 @@ from fewgenes.findings import Finding
 from fewgenes.phrases import counted, listing, percent
 from fewgenes.report.answers import QUESTIONS, answers
 
+EXPECTED = ("uncertain", "unbridged")
+"""Flags that say nothing new about a cohort whose accuracy is given."""
+
 
 def with_interval(share: Interval | OtherSite) -> str:
     return f"{percent(share.estimate)} (95% interval {percent(share.low)} to {percent(share.high)})"
@@ -86,7 +89,7 @@ def headline(summary: Summary) -> str:
     for name, result in summary.unseen.items():
         lines.append(f"{name}: {outcome(result)}")
         lines += [f"  It {text}" for text in [shortfall(summary, result)] if text]
-        lines += [f"  Warning: {it.text}" for it in result.findings if it.code != "uncertain"]
+        lines += [f"  Warning: {it.text}" for it in result.findings if it.code not in EXPECTED]
     if other := summary.other_site:
         sites = counted(len(other.sites), "site")
         lines.append(f"Balanced accuracy at a site left out of training, over {sites}: {with_interval(other)}.")

@@ -1,5 +1,6 @@
 """Whether a lab's samples of known class agree with a model, before it is bridged with them."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
@@ -34,26 +35,33 @@ def reversed_genes(x: np.ndarray, y: np.ndarray, means: np.ndarray, variances: n
 
 def swapped_classes(
     x: np.ndarray, y: np.ndarray, means: np.ndarray, variances: np.ndarray, any_level: bool
-) -> list[tuple[int, int]]:
-    """The pairs of classes that differ, over all the genes, in the opposite way to `means`.
+) -> dict[tuple[int, int], bool]:
+    """The pairs of classes that differ, over all the genes, in the opposite way to `means`, and if beyond doubt.
 
     With several pairs, a close one may do that by chance, so it must then lie three standard errors from `means`.
     """
     classes, counts = np.unique(y, return_counts=True)
-    seen, weights, swapped = {k: x[y == k].mean(0) for k in classes.tolist()}, 1 / variances, []
+    seen, weights, swapped = {k: x[y == k].mean(0) for k in classes.tolist()}, 1 / variances, {}
     for (a, in_a), (b, in_b) in combinations(zip(classes.tolist(), counts, strict=True), 2):
         expected = means[a] - means[b]
         expected = expected - np.average(expected, weights=weights) if any_level else expected
         size = max((weights * expected) @ expected, 1e-12)
         gain = (weights * expected) @ (seen[a] - seen[b]) / size
-        if gain < 0 and (len(classes) == 2 or gain < 1 - 3 * np.sqrt((1 / in_a + 1 / in_b) / size)):
-            swapped.append((a, b))
+        error = np.sqrt((1 / in_a + 1 / in_b) / size)
+        if gain < 0 and (len(classes) == 2 or gain < 1 - 3 * error):
+            swapped[a, b] = bool(gain < -3 * error)
     return swapped
 
 
-def contradiction(pairs: list[tuple[int, int]], classes: np.ndarray) -> str:
+def without_contrasts(x: np.ndarray, y: np.ndarray, means: np.ndarray) -> np.ndarray:
+    """The samples at their own overall levels and with their own noise, but with classes that differ as `means` do."""
+    seen = np.array([x[y == k].mean(0) for k in y])
+    return x - seen + x.mean(0) + means[y] - means[y].mean(0)
+
+
+def contradiction(pairs: Iterable[tuple[int, int]], classes: np.ndarray) -> str:
     names = listing((f"{classes[a]} and {classes[b]}" for a, b in pairs), 4)
     return (
         f"These samples contradict the model: {names} differ in the opposite way to the training samples, as if "
-        f"their labels were swapped. A bridge would make the model worse. {CHECK} If both are right, add more samples."
+        f"their labels were swapped. {CHECK} If both are right, add more samples."
     )
