@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from sklearn.svm import SVC
 from fewgenes.assemble import dataset
 from fewgenes.cohort import Cohort
 from fewgenes.config import resolve_config
+from fewgenes.evaluation.final import fit_final
 from fewgenes.methods.procedure import Procedure
 from fewgenes.settings.dataset import Dataset, Source
 
@@ -117,3 +119,12 @@ def write_cohort(folder, cohort, name="matrix"):
 def write_config(folder, config):
     (folder / "config").mkdir(exist_ok=True)
     (folder / "config/config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
+
+
+def shipped(x, y, method="panel", scale="log", **changes):
+    """The final model, as model.json would hold it."""
+    return fit_final(replace(procedure(method, **changes), calibrate=True), as_cohort(x, y, scale=scale), 0)[0]
+
+
+def panel_alone(model, cohort):
+    return cohort.take_genes(cohort.gene_table.find(model.genes))

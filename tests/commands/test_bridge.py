@@ -9,7 +9,7 @@ import pytest
 
 from fewgenes.commands import bridge, predict
 from fewgenes.errors import InputError
-from fewgenes.files import read_json, read_table
+from fewgenes.files import read_json, read_table, write_json
 from fewgenes.model.storage import save_model
 from support import ROOT, as_cohort, procedure, run, tumours, write_cohort, write_config
 
@@ -86,6 +86,7 @@ def test_a_gene_that_runs_the_wrong_way_is_named(lab):
     values = np.where(np.arange(400) == int(gene[1:]), CT + 2 * (NEW - NEW.mean(0)), CT)
     _, said = lab(bridge, "model.json", values, np.arange(15), "--output", "lab.json", "--scale", "ct")
     assert f"wrong way: {gene}." in said and read_json("lab.json")["bridges"][0]["reversed_genes"] == [gene]
+    assert f"wrong way: {gene}." in lab(predict, "lab.json", values, np.arange(15, 20), "--scale", "ct")[1]
 
 
 @pytest.mark.parametrize(
@@ -113,3 +114,50 @@ def test_a_bridged_model_of_format_1_holds_no_patient(tmp_path):
     files += ["--classes", "{Burkitt lymphoma: BL, Ewing sarcoma: EWS, neuroblastoma: NB, rhabdomyosarcoma: RMS}"]
     run("fewgenes", "bridge", ROOT / "tests/data/model-v1-linear.json", *files, "--output", "new.json", cwd=tmp_path)
     assert "sketches" not in (tmp_path / "new.json").read_text()
+
+
+@pytest.mark.parametrize("swap", ["c0: c1, c1: c0", "c0: c1, c1: c2, c2: c0"])
+def test_swapped_labels_are_refused(lab, tmp_path, swap):
+    with pytest.raises(InputError, match="as if their labels were swapped"):
+        lab(bridge, "model.json", OTHER_LAB, np.arange(9), "--output", "lab.json", "--scale", "ct", "--classes", swap)
+    assert not (tmp_path / "lab.json").exists()
+
+
+def test_one_class_that_the_model_calls_otherwise_is_refused(lab):
+    with pytest.raises(InputError, match="Add samples of another class"):
+        lab(
+            bridge, "model.json", CT, np.arange(0, 9, 3), "--output", "lab.json", "--scale", "ct", "--classes", "c0: c1"
+        )
+
+
+def test_one_wrong_label_is_named(lab):
+    values = CT.copy()
+    values[0] = CT[100]
+    assert "(s0)" in lab(bridge, "model.json", values, np.arange(12), "--output", "lab.json", "--scale", "ct")[1]
+
+
+def test_a_model_with_renamed_classes_is_bridged_as_before(lab, tmp_path):
+    content = read_json("model.json")
+    write_json(content | {"classes": ["Luminal", "Basal", "Her2"]}, "renamed.json")
+    options = "--scale", "ct", "--classes", "c0: Luminal, c1: Basal, c2: Her2"
+    lab(bridge, "renamed.json", OTHER_LAB, np.arange(9), "--output", "a.json", *options)
+    lab(bridge, "model.json", OTHER_LAB, np.arange(9), "--output", "b.json", *options[:2])
+    renamed, plain = (lab(predict, name, OTHER_LAB, np.arange(300))[0] for name in ("a.json", "b.json"))
+    assert renamed["prediction"].replace({"Luminal": "c0", "Basal": "c1", "Her2": "c2"}).equals(plain["prediction"])
+
+
+@pytest.mark.parametrize("names", [["a", "a", "b"], ["a", "", "b"], ["a", " ", "b"]])
+def test_repeated_or_empty_class_names_are_refused(lab, names):
+    write_json(read_json("model.json") | {"classes": names}, "renamed.json")
+    with pytest.raises(InputError, match="needs a name of its own"):
+        lab(predict, "renamed.json", CT, np.arange(3))
+
+
+def test_the_output_replaces_a_file_only_by_force(lab, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    for output, message in {"notes.txt": "add --force", ".": "is a folder"}.items():
+        with pytest.raises(InputError, match=message):
+            lab(bridge, "model.json", CT, np.arange(9), "--scale", "ct", "--output", output)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    lab(bridge, "model.json", CT, np.arange(9), "--scale", "ct", "--output", "notes.txt", "--force")
+    assert read_json("notes.txt")["bridges"]

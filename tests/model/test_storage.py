@@ -54,7 +54,8 @@ def test_a_file_that_is_no_model_is_refused(text, tmp_path):
 def test_models_of_every_released_format_give_the_calls_that_they_gave(path):
     expected = pd.read_csv(path.with_suffix(".tsv"), sep="\t")
     done = run("fewgenes", "predict", path, "resources/example/expression.tsv.gz", cwd=ROOT)
-    pd.testing.assert_frame_equal(pd.read_csv(StringIO(done.stdout), sep="\t")[expected.columns], expected, atol=1e-6)
+    calls, columns = pd.read_csv(StringIO(done.stdout), sep="\t"), expected.columns.drop("flags", errors="ignore")
+    pd.testing.assert_frame_equal(calls[columns], expected[columns], atol=1e-6)
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)

@@ -18,9 +18,13 @@ def _centrable(values: np.ndarray, scale: Scale) -> np.ndarray:
 
 def is_centred_on_itself(values: np.ndarray, scale: Scale) -> bool:
     """Whether most genes have a mean or a median of 0 over these very samples, which no chance would give."""
-    x = _centrable(values, scale)
+    return _is_centred(_centrable(values, scale)) or _is_centred(_centrable(values, Scale.LINEAR))
+
+
+def _is_centred(x: np.ndarray) -> bool:
+    genes = x.shape[1]
     x = x[:, (x < 0).any(0) & (x > 0).any(0)]
-    if x.shape[1] < max(2, values.shape[1] / 2):
+    if x.shape[1] < max(1, genes / 2):
         return False
     tolerance = 0.02 * np.sqrt(mean_of_known(x**2, 0))
     return any(np.mean(abs(centres) <= tolerance) > MOST for centres in (mean_of_known(x, 0), np.nanmedian(x, 0)))
@@ -45,7 +49,11 @@ def has_lost_its_levels(compared: Comparison, scale: Scale) -> bool:
         return False
     # A file may hold any mix of the classes, and may be a part of the cohort that it was centred on.
     patterns, noise = (levels - levels.mean(0)) * (2 / len(levels)) ** 0.5, compared.noise * (1 / 4 + 1 / len(x))
-    if abs(means.mean()) > 2.5 * ((patterns.mean(1) ** 2).sum() + noise / 2) ** 0.5:
+    # Ratios that are read as logs or Ct lie about 1.
+    if (
+        abs(means.mean()) - (np.nanmin(compared.values) > 0 and not scale.is_linear)
+        > 2.5 * ((patterns.mean(1) ** 2).sum() + noise / 2) ** 0.5
+    ):
         return False
     patterns = np.vstack([patterns, np.full(len(means), LOADING)])
 

@@ -49,7 +49,7 @@ OFF_SCALE = Flag(
 
 def centred(model: "Predictor", samples: Samples) -> Marks:
     compared, scale = samples.compared, samples.scale
-    if samples.align == "cohort" or not compared.values.size:
+    if samples.align == "cohort" or not (abs(compared.values - 0.5) > 0.5).any():  # Fractions have their own reason.
         return
     if model.reading.is_of_ratios:
         yield NOT_CENTRED, not samples.doubt and has_gained_levels(compared, scale)
