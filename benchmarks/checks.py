@@ -92,6 +92,16 @@ def withheld(model: Predictor, cohort: Cohort, align: str = "sample") -> float:
 def elsewhere() -> Iterator[Row]:
     for task, x, y, site in arrays("transfer"):
         cohort, names = cohort_of(x.astype(np.float32), y), np.unique(site)[:MOST_COHORTS]
+        for name in names if len(names) > 2 else ():
+            rest = cohort.with_samples(site=site, batch=site).take(np.isin(site, names) & (site != name))
+            model = train(rest.take(np.arange(len(rest.y)) % 3 > 0))
+            yield (
+                "pooled, another site unbridged",
+                "whole",
+                task,
+                model.predict(cohort.take(site == name)).flagged("unbridged").mean(),
+            )
+            yield "pooled, own sites stopped", "whole", task, stopped(model, rest.take(np.arange(len(rest.y)) % 3 == 0))
         for source, unseen in ((name, k) for name in names for k in [-1, *range(y.max() + 1 if y.max() > 1 else 0)]):
             model = train(cohort.take((site == source) & (y != unseen)))
             for target in np.setdiff1d(names, source):

@@ -1,6 +1,6 @@
 """The workflow's nested evaluation as one Python call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from fewgenes.evaluation import nested, plan
 from fewgenes.evaluation.added_value import clinical_predictions, patient_table
 from fewgenes.evaluation.external import score_external
 from fewgenes.evaluation.final import fit_final
+from fewgenes.evaluation.judge import verdict_for_model
 from fewgenes.evaluation.permutation import null_scores
 from fewgenes.evaluation.sample_size import learning_curve
 from fewgenes.evaluation.scores import Summary
@@ -113,4 +114,4 @@ def evaluate(expression: pd.DataFrame, samples: pd.DataFrame | pd.Series, **keys
     tables["external_predictions"], external = score_external(model, whole, {}, {})
     width = dataset.sample_size.width if dataset.sample_size else None
     summary = summarise(cohort, model, tables, external, found, config.fallback, dataset.decision, width)
-    return Analysis(summary, tables, model, found)
+    return Analysis(summary, tables, replace(model, verdict=verdict_for_model(summary)), found)

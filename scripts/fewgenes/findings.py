@@ -18,17 +18,19 @@ class Finding:
     """Programs know a finding by this, and never by its text."""
     level: Level
     text: str
+    count: int = 0
+    """How many samples or genes were left out, where that is what it says."""
 
 
 class Findings(list[Finding]):
-    def note(self, code: str, text: str) -> None:
-        self.append(Finding(code, "note", text))
+    def note(self, code: str, text: str, count: int = 0) -> None:
+        self.append(Finding(code, "note", text, count))
 
-    def warn(self, code: str, text: str) -> None:
-        self.append(Finding(code, "warning", text))
+    def warn(self, code: str, text: str, count: int = 0) -> None:
+        self.append(Finding(code, "warning", text, count))
 
-    def alert(self, code: str, text: str) -> None:
-        self.append(Finding(code, "alert", text))
+    def alert(self, code: str, text: str, count: int = 0) -> None:
+        self.append(Finding(code, "alert", text, count))
 
     def refuse(self, code: str, text: str) -> None:
         self.append(Finding(code, "problem", text))

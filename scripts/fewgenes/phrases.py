@@ -22,6 +22,12 @@ def listing(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
+def in_words(names: Iterable[str]) -> str:
+    """All of `names`, as in a sentence."""
+    *first, last = list(names) or [""]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def tally(counts: Mapping[str, int], most: int = 8) -> str:
     return listing((f"{name} ({count})" for name, count in counts.items()), most)
 
@@ -32,6 +38,16 @@ def counted(count: float, noun: str) -> str:
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
+
+
+def share(value: float) -> str:
+    """As a whole percentage, unless that would hide how near it is to 0 or 100."""
+    return f"{100 * value:.0f}%" if 0.015 < value < 0.97 else f"{round(100 * value, 1):g}%"
+
+
+def quoted(name: str) -> str:
+    """So that a class called 0 is not read as a count."""
+    return f"“{name}”"
 
 
 def bullets(items: Iterable[str]) -> str:

@@ -17,6 +17,21 @@ def class_by_batch(y: np.ndarray, batches: np.ndarray) -> np.ndarray:
     return counts
 
 
+def _association(y: np.ndarray, levels: np.ndarray) -> float:
+    """How closely the levels follow the class: Pearson's chi-squared as a normal deviate, by Wilson and Hilferty."""
+    counts = class_by_batch(codes(y), levels) if len(y) else np.zeros((1, 1))
+    if not (freedom := (counts.shape[0] - 1) * (counts.shape[1] - 1)):
+        return 0.0
+    expected = np.outer(counts.sum(1), counts.sum(0)) / len(y)
+    ratio = ((counts - expected) ** 2 / expected).sum() / freedom
+    return float((ratio ** (1 / 3) - 1 + 2 / (9 * freedom)) / (2 / (9 * freedom)) ** 0.5)
+
+
+def follows_class(y: np.ndarray, levels: np.ndarray) -> bool:
+    """More closely than chance would make them once in a hundred times. '' is a level that is not known."""
+    return _association(y[levels != ""], levels[levels != ""]) > 2.33
+
+
 def balanced_weights(y: np.ndarray, batches: np.ndarray | None = None) -> np.ndarray:
     """Weights that sum to 1, and within each batch give every class the same. All are 0 if no batch has two classes.
 

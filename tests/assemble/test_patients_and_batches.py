@@ -76,7 +76,7 @@ def test_a_tight_class_or_site_is_no_patient(toy, tmp_path, column):
 def test_a_column_that_plainly_names_batches_is_used(toy, tmp_path, name):
     columns = {name: ["north", "south", "east"] * 8}
     cohort, check = read(toy, tmp_path, **columns)
-    assert len(set(cohort.batches)) == len(set(cohort.sites)) == 3 and "batches_found" in codes(check)
+    assert len(set(cohort.batches)) == 3 and "batches_found" in codes(check)
     assert set(read(toy, tmp_path, {"batch": "none"}, **columns)[0].batches) == {""}
 
 

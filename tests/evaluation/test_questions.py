@@ -189,7 +189,7 @@ def test_a_threshold_that_costs_accuracy_does_not_hide_the_signal():
         frame, pd.Series(y, frame.index), decision={"positive": 1, "sensitivity": 0.99}, **options
     )
     assert found.summary.balanced_accuracy.low < 0.5 < found.summary.without_threshold.low
-    assert found.summary.evidence == "clear" and "too small to promise" in repr(found)
+    assert found.summary.evidence == "clear" and "takes at least 299 positive patients" in repr(found)
 
 
 @pytest.mark.parametrize("portable", [True, False])

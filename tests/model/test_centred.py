@@ -95,3 +95,33 @@ def test_words_for_non_detects_among_low_logs_do_not_prove_cycles(tmp_path, monk
     (tmp_path / "matrix.tsv").write_text("\n".join("\t".join(cell or "ND" for cell in row) for row in rows))
     with pytest.raises(InputError, match="in genes with low values"):
         load_dataset(keys)
+
+
+@pytest.mark.parametrize("calibrator", range(4))
+def test_fold_changes_against_one_sample_are_withheld(calibrator):
+    new = panel_alone(model_of(), as_cohort(2 ** (X[NEW] - X[NEW[calibrator]]), Y[NEW], scale="linear"))
+    assert model_of().predict(new).flagged("wrong_scale").all()
+
+
+def test_logs_among_linear_samples_are_withheld():
+    mixed = as_cohort(np.where(Y[NEW, None] == 0, X[NEW], 2 ** X[NEW]), Y[NEW], scale="linear")
+    assert (model_of().predict(mixed).calls == np.where(mixed.y == 0, "", "c1")).all()
+
+
+@pytest.mark.parametrize("shift", [-3, 3])
+def test_no_call_of_a_plain_model_hangs_on_a_shift_of_the_whole_batch(shift):
+    x, y = tumours(160, genes=40, effect=0)
+    x[:, :3] += 3 * y[:, None]
+    model, new = shipped(x[:60], y[:60], "plain_panel"), as_cohort(x[60:] + shift, y[60:])
+    calls = model.predict(new)
+    assert np.mean((calls.calls != new.labels) & (calls.calls != "")) < 0.03 < calls.flagged("other_platform").mean()
+    assert "level_unchecked" in str(model.predict(panel_alone(model, new)).findings())
+
+
+def test_a_bridged_model_knows_its_labs_scale_from_a_few_like_genes(tmp_path):
+    x = np.random.default_rng(0).normal(8, 0.7, (80, 12)) + np.outer(Y[:80] - 0.5, np.resize([2, -2], 12))
+    model = shipped(x[:40], Y[:40])
+    lab = panel_alone(model, as_cohort(12 - x[40:], Y[40:80], scale="ct"))
+    assert (
+        through_a_file(bridge(model, lab.take(np.arange(6)), "", "")[0], lab, tmp_path)[0] == lab.labels
+    ).mean() > 0.9

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fewgenes.errors import InputError
+from fewgenes.model.bridge.fit import bridge
 from fewgenes.readers.numbers import NON_DETECT
 from fewgenes.readers.wells import combine
-from support import as_cohort, load_dataset, load_samples, panel_alone, shipped, tumours
+from support import as_cohort, load_dataset, load_samples, panel_alone, shipped, tumours, write_cohort
 
 X, Y = tumours(80, genes=60, effect=2, markers=12)
 FAILED = {"ct": (36 - X, np.nan), "counts": (np.round(2**X), 0), "log": (X, 0)}
@@ -39,7 +41,10 @@ def test_a_gene_that_drops_out_never_turns_a_call():
     model = shipped(X, Y, panel={"n_genes": 4})
     sound = panel_alone(model, as_cohort(36 - X, Y, scale="ct"))
     calls = [
-        model.predict(sound.with_values(np.where(np.arange(4) == g, np.nan, sound.values))).calls for g in range(4)
+        model.predict(
+            sound.with_values(np.where((np.arange(4) == g) & (np.arange(80) > 0)[:, None], np.nan, sound.values))
+        ).calls
+        for g in range(4)
     ]
     assert np.mean((calls != sound.labels) & (np.array(calls) != "")) < 0.02 and np.mean(calls == sound.labels) > 0.4
 
@@ -106,3 +111,37 @@ def test_a_wild_well_of_another_gene_flags_nothing(tmp_path):
     model = shipped(X, Y)
     assert "g59" not in model.genes
     assert not model.predict(load_samples(export(tmp_path, "wells", 2, "g59"))[0]).flagged("discordant_wells").any()
+
+
+@pytest.mark.parametrize(("scale", "dead"), [("log", 0), ("counts", 0), ("ct", np.nan)])
+def test_a_gene_that_is_dead_in_every_sample_is_named_and_cannot_be_bridged(scale, dead):
+    x = X + 3 * (np.arange(60) == 0) * (Y[:, None] == 0)  # Class 1 may lack gene 0.
+    model = shipped(x, Y, panel={"n_genes": 3})
+    values = {"log": x, "counts": np.round(2**x), "ct": 36 - x}[scale]
+    new = as_cohort(np.where(np.arange(60) == 0, dead, values), Y, scale=scale)
+    calls = model.predict(new)
+    assert (calls.calls == "").all() and "g0 has one value" in str(calls.findings())
+    with pytest.raises(InputError, match="g0 has one value"):
+        bridge(model, new.take(np.arange(6)), "", "")
+
+
+def test_a_batch_of_one_class_may_lack_the_gene_that_its_class_lacked_in_training():
+    counts = np.round(2**X) * ~np.outer(Y == 1, np.arange(60) == 0)
+    model = shipped(counts, Y, scale="counts", panel={"n_genes": 2})
+    assert (
+        "g0" in model.genes and (model.predict(as_cohort(counts, Y, scale="counts").take(Y == 1)).calls == "c1").all()
+    )
+
+
+def test_water_that_comes_up_late_has_failed():
+    model = shipped(X, Y, panel={"n_genes": 8})
+    water = as_cohort(np.random.default_rng(0).normal(36.5, 1, X.shape), Y, scale="ct")
+    plate = panel_alone(model, water.with_values(np.where(np.arange(80)[:, None] < 20, water.values, 36 - X)))
+    assert model.predict(plate).flagged("failed_sample").tolist() == [True] * 20 + [False] * 60
+
+
+@pytest.mark.parametrize("code", [0, -1])
+def test_a_raw_ct_of_zero_in_a_wide_table_is_a_non_detect(code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    keys = write_cohort(tmp_path, as_cohort(np.where(X < 5, code, 36 - X), Y))
+    assert (np.isnan(load_samples(keys | {"scale": "ct"})[0].values) == (X < 5)).all()

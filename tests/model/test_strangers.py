@@ -1,13 +1,15 @@
 """Samples of a class, a tissue or a platform that the model never saw."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 
+from fewgenes.evaluation.final import fit_final
 from fewgenes.model.bridge.fit import bridge
 from fewgenes.model.storage import load_model, save_model
-from support import ROOT, as_cohort, load_dataset, panel_alone, shipped, tumours
+from support import ROOT, as_cohort, load_dataset, panel_alone, procedure, shipped, tumours
 
 X, Y = tumours(600, genes=600, classes=4, effect=2, markers=60)
 TRAINING, KNOWN, STRANGERS = (Y < 3) & (np.arange(600) < 100), (Y < 3) & (np.arange(600) >= 100), Y == 3
@@ -108,3 +110,11 @@ def test_a_class_left_out_of_the_example_is_flagged():
         strangers = as_cohort(cohort.values, cohort.y).take(cohort.y == k)
         calls = shipped(rest.values, rest.y).predict(strangers)
         assert (calls.flagged("unlike_training") | calls.flagged("unbridged")).mean() > 0.85
+
+
+def test_a_model_of_several_sites_knows_each_and_notices_another():
+    offsets, site = np.random.default_rng(2).normal(0, 1, (4, 600)), np.arange(600) // 4 % 3
+    cohort = as_cohort(X + offsets[site], Y).with_samples(site=site.astype(str), batch=site.astype(str))
+    model = fit_final(replace(procedure("panel"), calibrate=True), cohort.take(TRAINING), 0)[0]
+    assert sum(shares(model, cohort.take(KNOWN))) < 0.13 and shares(model, cohort.take(STRANGERS))[0] > 0.9
+    assert shares(model, as_cohort(X + offsets[3], Y).take(KNOWN))[1] > 0.9

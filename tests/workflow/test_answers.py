@@ -25,7 +25,11 @@ def test_one_config_answers_every_question_and_python_gives_the_same(formats, tm
     dataset = {"expression": str(expression), "samples": str(samples), **questions}
     write_config(tmp_path, {"datasets": {"her2": dataset}, **settings})
     done, folder = run("fewgenes", "run", "--cores", 2, cwd=tmp_path), tmp_path / "results/her2"
-    assert all(text in done.stderr and text in (folder / "report.html").read_text() for text in QUESTIONS.values())
+    assert all(
+        text in done.stderr and text in (folder / "report.html").read_text()
+        for key, text in QUESTIONS.items()
+        if key != "narrowed"
+    )
     assert len(done.stderr.splitlines()) <= 50
     methods = read_table(folder / "evaluation/methods.tsv")["method"].tolist()
     assert methods == ["panel", "signature:amplicon", "clinical", "panel+clinical"]

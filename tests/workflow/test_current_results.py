@@ -60,7 +60,7 @@ def test_a_missing_file_is_named_after_a_good_run(copy, keys):
 def test_a_copied_project_sees_a_changed_label(copy):
     rerun(copy, "results/d/model.json", keys={"label": "other"})
     assert read_json(copy / "results/d/model.json")["classes"] == ["early", "late"]
-    assert "rule evaluate" in rerun(copy, "-n", keys={"label": "other"})
+    assert "rule report" in rerun(copy, "-n", keys={"label": "other"})
 
 
 def test_a_copied_project_redoes_only_what_depends_on_a_changed_setting(copy):
@@ -77,7 +77,7 @@ def test_a_dry_run_changes_nothing(copy):
 
 def test_a_result_that_was_swapped_for_another_is_redone(copy):
     (copy / "results/d/model.json").write_text("{}")
-    assert "rule final_model" in rerun(copy, "-n")
+    assert "rule summarise" in rerun(copy, "-n")
 
 
 def test_the_folder_holds_this_runs_results_and_the_users_own_files(copy, tmp_path):

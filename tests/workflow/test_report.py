@@ -38,7 +38,7 @@ def opened(browser, path):
     )
     page.goto(path.as_uri())
     assert trouble == []
-    assert page.evaluate("document.images.length > 5 && [...document.images].every(image => image.naturalWidth)")
+    assert page.evaluate("document.images.length > 1 && [...document.images].every(image => image.naturalWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     return page
 
@@ -74,8 +74,10 @@ def test_every_miscalled_sample_is_named_and_its_class_says_as_what(browser, pro
     )
     wrong = calls[calls["prediction"] != calls["label"]]
     assert len(wrong) and all(any({it.sample, it.label} <= set(row) for row in rows) for it in wrong.itertuples())
-    sensitivities = [row for row in rows if len(row) == 6 and row[0] in set(calls["label"])]
-    assert sensitivities and all(bool(row[5]) != row[2].startswith("100.0%") for row in sensitivities)
+    sensitivities = [
+        row for row in rows if len(row) == 5 and "%" in row[3] and row[1].isdigit() and row[0] in set(calls["label"])
+    ]
+    assert sensitivities and all(bool(row[4]) != row[2].startswith("100.0%") for row in sensitivities)
 
 
 def test_every_download_works_without_javascript_and_every_link_has_its_place(browser, project):

@@ -87,12 +87,12 @@ rule other_site:
 
 
 rule summarise:
-    """Merge the jobs' tables, and work out the headline."""
+    """Merge the jobs' tables, and work out the verdict for summary.json and model.json."""
     input:
         cohort=rules.settle_genes.output.cohort,
         findings=rules.settle_genes.output.findings,
         other_site=rules.other_site.output[0],
-        model="results/{dataset}/model.json",
+        model="results/{dataset}/stages/model.json",
         external="results/{dataset}/external.json",
         predictions=evaluation_files(rules.evaluate.output.predictions),
         more_predictions=lambda w: [path for name, path in question_files(w) if name == "predictions"],
@@ -101,6 +101,7 @@ rule summarise:
         sizes=evaluation_files(rules.evaluate.output.sizes),
         null=job_files(rules.permute.output[0], SETTINGS.permutation.jobs),
     output:
+        model="results/{dataset}/model.json",
         summary="results/{dataset}/summary.json",
         predictions="results/{dataset}/evaluation/predictions.tsv",
         genes="results/{dataset}/evaluation/genes.tsv",

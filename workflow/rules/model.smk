@@ -4,7 +4,7 @@ rule final_model:
         cohort=rules.settle_genes.output.cohort,
         folds=evaluation_files(rules.evaluate.output.predictions, SETTINGS.compared[:1]),
     output:
-        model="results/{dataset}/model.json",
+        model="results/{dataset}/stages/model.json",
         stand_ins="results/{dataset}/stand_ins.tsv",
         effects="results/{dataset}/effects.tsv",
         assay="results/{dataset}/assay.tsv",
@@ -23,7 +23,7 @@ rule final_model:
 
 
 rule score_external:
-    """Call the test split and each validation cohort, once, from model.json alone."""
+    """Call the test split and each validation cohort, once, from the stored model alone."""
     input:
         cohort=rules.settle_genes.output.cohort,
         model=rules.final_model.output.model,

@@ -13,8 +13,7 @@ $defs:
         - array
       batch:
         default: ''
-        description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
-          off.
+        description: The column of the batch, within which classes are compared. Found by default; `none` turns that off.
         type: string
       candidates:
         anyOf:
@@ -171,6 +170,10 @@ $defs:
         default: {}
         description: Fixed lists or files by name, each compared on the same folds, and with random lists of its size.
         type: object
+      site:
+        default: ''
+        description: The column of the lab or hospital, each of which is also called by a model of the others. Found by default.
+        type: string
       split:
         default: ''
         description: A column that says train (or discovery) and test (or validation, independent, holdout).
@@ -404,9 +407,13 @@ $defs:
         default: auto
         description: How many genes are to be measured. `auto` takes the fewest that do nearly as well as any number.
       portable:
-        default: true
-        description: Make a test that needs only its own genes, on any scale and in any lab. It costs about two genes.
-        type: boolean
+        anyOf:
+        - type: boolean
+        - const: auto
+          type: string
+        default: auto
+        description: Make a test that needs only its own genes, on any scale and in any lab. `auto` does, unless that costs
+          dearly.
     title: Panel
     type: object
   Papers:
@@ -467,8 +474,7 @@ $defs:
         - array
       batch:
         default: ''
-        description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
-          off.
+        description: The column of the batch, within which classes are compared. Found by default; `none` turns that off.
         type: string
       classes:
         additionalProperties:
@@ -578,6 +584,10 @@ $defs:
       sheet:
         default: ''
         description: The sheet of the expression workbook, or the object of an .rda file. By default, one that is a matrix.
+        type: string
+      site:
+        default: ''
+        description: The column of the lab or hospital, each of which is also called by a model of the others. Found by default.
         type: string
       split:
         default: ''
@@ -760,8 +770,7 @@ $defs:
         - array
       batch:
         default: ''
-        description: The column of the batch or site, within which classes are compared. Found by default; `none` turns that
-          off.
+        description: The column of the batch, within which classes are compared. Found by default; `none` turns that off.
         type: string
       classes:
         additionalProperties:
@@ -871,6 +880,10 @@ $defs:
       sheet:
         default: ''
         description: The sheet of the expression workbook, or the object of an .rda file. By default, one that is a matrix.
+        type: string
+      site:
+        default: ''
+        description: The column of the lab or hospital, each of which is also called by a model of the others. Found by default.
         type: string
       split:
         default: ''

@@ -1,4 +1,4 @@
-"""Which samples were measured together, by a column or by their file."""
+"""Which samples were measured together, and which came from one site, by a column or by their file."""
 
 from collections import Counter
 
@@ -19,7 +19,7 @@ LEAST_SIZE = 3
 
 def _names_batches(name: str, cells: list[str], labels: np.ndarray) -> bool:
     counts = Counter(cells)
-    if not (name == FILE or words.BATCH(name)) or not 1 < len(counts) <= len(cells) / LEAST_SIZE:
+    if not (name == FILE or words.BATCH(name) or words.SITE(name)) or not 1 < len(counts) <= len(cells) / LEAST_SIZE:
         return False
     if name == FILE:
         return True
@@ -36,31 +36,41 @@ def _worth(labels: np.ndarray, batches: np.ndarray) -> float:
     return float(1 / (weights @ weights)) if weights.any() else 0.0
 
 
+def _columns(traits: Texts, labels: np.ndarray, spec: Source, label: str) -> Texts:
+    """Those that name batches or sites, with the one that is most tied to the class first."""
+    if spec.batch:
+        columns = {} if spec.batch == NONE else {spec.batch: known(find_trait(traits, "batch", spec.batch))}
+    else:
+        free = {name: known(cells) for name, cells in traits.items() if name not in (label, *spec.traits, *spec.ignore)}
+        columns = {name: cells for name, cells in free.items() if _names_batches(name, cells, labels)}
+    if spec.site not in ("", NONE):
+        columns[spec.site] = known(find_trait(traits, "site", spec.site))
+    return dict(sorted(columns.items(), key=lambda column: _worth(labels, np.array(column[1]))))
+
+
 def find_batches(
     traits: Texts, labels: np.ndarray, spec: Source, label: str, found: Findings
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's site and batch. The column most tied to the class gives the sites, and others may divide them."""
-    if spec.batch:
-        named = np.array([""] * len(labels) if spec.batch == NONE else known(find_trait(traits, "batch", spec.batch)))
-        return named, named
-    free = {
-        name: known(cells)
-        for name, cells in traits.items()
-        if name != label and name not in (*spec.traits, *spec.ignore)
-    }
-    columns = {name: np.array(cells) for name, cells in free.items() if _names_batches(name, cells, labels)}
+    """Each sample's site and batch. The first column gives the batches, and others may divide them.
+
+    The lanes or plates of one lab are batches, but say nothing of another lab. So they are no sites.
+    """
+    columns = {name: np.array(cells) for name, cells in _columns(traits, labels, spec, label).items()}
+    nowhere = np.full(len(labels), "")
     if not columns:
-        return np.full(len(labels), ""), np.full(len(labels), "")
-    first, *others = sorted(columns, key=lambda name: _worth(labels, columns[name]))
+        return nowhere, nowhere
+    first, *others = columns
     used, batches = [first], columns[first]
     for name in others:
         finer = np.char.add(np.char.add(batches, " / "), columns[name])
-        if len(set(finer)) > len(set(batches)) and _worth(labels, finer) > _worth(labels, columns[first]) / 2:
+        is_affordable = name in (spec.batch, spec.site) or _worth(labels, finer) > _worth(labels, columns[first]) / 2
+        if len(set(finer)) > len(set(batches)) and is_affordable:
             used, batches = [*used, name], finer
-    source = "The files" if used == [FILE] else f"The values of {listing(used)}"
-    found.note(
-        "batches_found",
-        f"{source} were taken for {len(set(batches))} batches, and classes are compared only within a batch. "
-        "`batch: none` turns that off.",
-    )
-    return columns[first], batches
+    if not (spec.batch or used == [spec.site]):
+        source = "The files" if used == [FILE] else f"The values of {listing(used)}"
+        found.note(
+            "batches_found",
+            f"{source} were taken for {len(set(batches))} batches, and classes are compared only within a batch. "
+            "`batch: none` turns that off.",
+        )
+    return columns.get(spec.site or next(filter(words.SITE, columns), ""), nowhere), batches

@@ -11,7 +11,9 @@ import numpy as np
 from fewgenes.assemble import traits
 from fewgenes.assemble.batches import find_batches
 from fewgenes.assemble.cohorts import merge
+from fewgenes.assemble.columns import with_columns_that_follow_the_class
 from fewgenes.assemble.files import FILE
+from fewgenes.assemble.labels import query_event
 from fewgenes.assemble.patients import find_patients
 from fewgenes.assemble.replicates import name_discords
 from fewgenes.assemble.scale import settle_scale
@@ -21,7 +23,7 @@ from fewgenes.cohort import Cohort, Table
 from fewgenes.errors import InputError
 from fewgenes.findings import Check, Findings
 from fewgenes.gene_ids import with_symbols
-from fewgenes.phrases import counted, listing, tally
+from fewgenes.phrases import as_yaml, counted, listing, tally
 from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
 from fewgenes.readers.matrix import Matrix
@@ -143,7 +145,8 @@ def _describe_samples(
 ) -> tuple[Cohort, str]:
     """The cohort, with each trait that can be had, and the name of its label."""
     cohort = Cohort.of(matrix.values, matrix.samples, matrix.genes).with_genes(description=matrix.descriptions)
-    cohort = replace(cohort, discords=matrix.discords)
+    notes = {key: [by_gene.get(gene, "") for gene in matrix.genes] for key, by_gene in matrix.gene_notes.items()}
+    cohort = replace(cohort.with_genes(**notes), discords=matrix.discords)
     columns, files = matrix.traits | from_sheets, listing(spec.expression)
     if repeated := words.repeats(matrix.samples):
         found.refuse("repeated_samples", f"{files}: sample ids are repeated: {listing(repeated)}. Give each its own.")
@@ -162,7 +165,7 @@ def _describe_samples(
         cohort = cohort.with_samples(label=[cell[:300] for cell in traits.known(columns[named[0]])])
     if spec.split and purpose.training:
         with found.collecting():
-            used = [bool(spec.classes.get(cell, cell not in words.MISSING)) for cell in labels or cohort.labels]
+            used = [bool(spec.classes.get(cell, not traits.is_unlabelled(cell))) for cell in labels or cohort.labels]
             cohort = cohort.with_samples(is_test=traits.find_test(columns, spec, used))
     elif purpose.training:
         traits.suggest_split(columns, found)
@@ -187,6 +190,11 @@ def _describe_samples(
         kept = {name: [cells[row] for row in rows] for name, cells in columns.items()}
         sites, batches = find_batches(kept, cohort.labels, spec, label, found if labels else Findings())
         cohort = cohort.with_samples(site=sites, batch=batches)
+        if purpose.training and len(cohort.classes) > 1:
+            query_event(kept, label, cohort.classes.tolist(), found)
+            cohort = with_columns_that_follow_the_class(
+                cohort, {k: kept[k] for k in kept if k not in spec.ignore}, label
+            )
     return cohort, label
 
 
@@ -194,9 +202,15 @@ def _label(cohort: Cohort, labels: Sequence[str], spec: Source, found: Findings,
     """Only the samples that have a class after `classes`."""
     renamed = traits.rename_classes(list(labels), spec, found, strict=training)
     if unwanted := Counter(old for old, new in zip(labels, renamed, strict=True) if new is None):
-        found.note("classes_dropped", f"Dropped, as `classes` asks: {tally(unwanted)}.")
+        found.note("classes_dropped", f"Dropped, as `classes` asks: {tally(unwanted)}.", unwanted.total())
     if blank := [sample for sample, new in zip(cohort.samples, renamed, strict=True) if new == ""]:
-        found.warn("unlabelled", f"Dropped {counted(len(blank), 'sample')} without a label: {listing(blank)}.")
+        text = f"Dropped {counted(len(blank), 'sample')} without a label: {listing(blank)}."
+        if said := Counter(
+            old for old, new in zip(labels, renamed, strict=True) if new == "" and words.PLACEHOLDER(old)
+        ):
+            name = as_yaml(next(iter(said)))
+            text += f" They include {tally(said)}. If that is a class, set `classes: {{{name}: {name}}}`."
+        found.warn("unlabelled", text, len(blank))
     if not any(renamed):
         raise InputError("No sample has a label. Check `label` and `classes`.")
     cohort = cohort.with_samples(label=[new or "" for new in renamed])

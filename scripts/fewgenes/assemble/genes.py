@@ -76,4 +76,9 @@ def annotate(matrix: Matrix, sheet: Sheet, found: Findings) -> Matrix:
         raise InputError(f"{sheet.place} (`annotation`) has none of the gene ids, such as {listing(matrix.genes[:3])}.")
     texts = {gene: text for gene, text in zip(ids, describe(columns, len(ids)), strict=True) if text}
     found.note("annotated", f"{sheet.place} describes {len(genes.intersection(texts))} of the {len(genes)} genes.")
-    return replace(matrix, descriptions=list(map(texts.get, matrix.genes, matrix.descriptions)))
+    notes = {"symbol_from": columns.get("symbol_from")}
+    if name := next(filter(words.REFERENCE, columns), None):
+        notes["references"] = [f"{name} {cell[:40]}" if cell not in words.MISSING else "" for cell in columns[name]]
+    notes_by_gene = {key: dict(zip(ids, cells, strict=True)) for key, cells in notes.items() if cells}
+    descriptions = list(map(texts.get, matrix.genes, matrix.descriptions))
+    return replace(matrix, descriptions=descriptions, gene_notes=matrix.gene_notes | notes_by_gene)

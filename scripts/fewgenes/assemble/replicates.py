@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fewgenes.assemble.scale import scales_that_fit
+from fewgenes.assemble.scale import scales_that_fit, without_zero_cycles
 from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
@@ -28,7 +28,8 @@ def average_wide(place: str, matrix: Matrix, spec: Source, found: Findings) -> M
         return matrix
     if spec.scale == "auto" and len(fitting) == 1:  # The non-detects that prove it may be averaged away.
         matrix = replace(matrix, scale=Scale.CT, origin="wells of qPCR, with non-detects")
-    matrix = replace(matrix, values=np.where(matrix.values >= LAST_CYCLE, NON_DETECT, matrix.values))
+    cycles = np.where(matrix.values >= LAST_CYCLE, NON_DETECT, matrix.values)
+    matrix = replace(matrix, values=without_zero_cycles(cycles, NON_DETECT))
     labels = [cells for name, cells in matrix.traits.items() if name in spec.traits or len(set(cells)) < len(cells)]
     if "" in matrix.samples or len(set(zip(matrix.samples, *labels, strict=True))) > len(set(matrix.samples)):
         return matrix

@@ -39,6 +39,18 @@ def _without_codes(values: np.ndarray, undetected: np.ndarray, found: Findings) 
     return values, undetected
 
 
+def without_zero_cycles(values: np.ndarray, instead: np.floating) -> np.ndarray:
+    """Among raw cycles, 0 or less stands for no Ct. Among delta Ct it is a value like any other."""
+    is_zero = values <= 0
+    if (
+        is_zero.any()
+        and len(others := values[(values > 0) & (values < NON_DETECT)])
+        and np.median(others) > USUAL_CYCLE
+    ):
+        return np.where(is_zero, instead, values)
+    return values
+
+
 def _logs_of_zero(values: np.ndarray, found: Findings) -> np.ndarray | None:
     """Where log(0 + a tiny offset) stands: one value, far below all the others. Those are non-detects."""
     lowest = np.fmin.reduce(values, axis=None)
@@ -113,6 +125,8 @@ def settle_scale(cohort: Cohort, stated: Scale | None, found: Findings, is_train
     if scale is not Scale.CT and undetected.any():
         lowest = 0 if scale.is_linear else np.fmin.reduce(values, axis=1, keepdims=True)
         values = np.where(undetected, lowest, values).astype(np.float32)
+    if scale is Scale.CT:
+        values = without_zero_cycles(values, np.float32("nan"))
     is_proven = fitting.scales == (Scale.CT,)
     if scale is Scale.CT and (stated or is_proven) and (count := int(scale.undetected(values).sum())):
         found.note(

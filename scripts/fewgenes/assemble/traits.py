@@ -1,9 +1,10 @@
 """The labels and the test set, from what the files say of each sample."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
 
+from fewgenes.assemble.labels import query_spellings
 from fewgenes.errors import InputError
 from fewgenes.findings import Findings
 from fewgenes.phrases import as_yaml, clean, listing, tally
@@ -27,6 +28,10 @@ def find_trait(traits: Texts, key: str, name: str) -> list[str]:
 
 def known(cells: list[str]) -> list[str]:
     return ["" if cell in words.MISSING else cell for cell in cells]
+
+
+def is_unlabelled(label: str) -> bool:
+    return label in words.MISSING or bool(words.PLACEHOLDER(label))
 
 
 def choose_label(traits: Texts, spec: Source, classes: Collection[str] = ()) -> str:
@@ -73,7 +78,7 @@ def rename_classes(labels: list[str], spec: Source, found: Findings, strict: boo
             f'{tally(Counter(filter(None, labels)), 20)}. In YAML, quote names such as "yes" and "01".',
         )
     renamed = [
-        (spec.classes[label] or None) if label in spec.classes else "" if label in words.MISSING else label
+        (spec.classes[label] or None) if label in spec.classes else "" if is_unlabelled(label) else label
         for label in labels
     ]
     counts = Counter(filter(None, renamed))
@@ -83,17 +88,7 @@ def rename_classes(labels: list[str], spec: Source, found: Findings, strict: boo
             f"{listing(list(counts)[:3])}. Set `label` to a column of classes."
         )
     enforce("The label", "classes", len(counts))
-    spellings = defaultdict(list)
-    for name, _ in counts.most_common():
-        spellings[" ".join(name.casefold().split())].append(name)
-    for usual, *others in spellings.values():
-        if others and not set(others) <= set(spec.classes.values()):
-            merge, keep = (", ".join(f"{as_yaml(o)}: {as_yaml(to or o)}" for o in others) for to in (usual, ""))
-            found.refuse(
-                "label_spellings",
-                f"The labels {listing([usual, *others])} differ only in letter case or spaces. "
-                f"Set `classes: {{{merge}}}` to merge them, or `classes: {{{keep}}}` to keep them apart.",
-            )
+    query_spellings(counts, spec, found)
     return renamed
 
 

@@ -95,10 +95,10 @@ def check_loading(cohort: Cohort, found: Findings) -> None:
         found.alert(
             "loading_confounded",
             f"All genes are about {2 ** np.median(gaps):.1f} times as high in {cohort.classes[high]} as in "
-            f"{cohort.classes[low]}, so the amount of RNA and the class cannot be told apart, and the panel ignores "
-            "that difference. If the values are already corrected for the amount of RNA, set `panel: {portable: false}`"
-            + " and the dataset's `scale: linear`" * (cohort.scale is Scale.COUNTS)
-            + ". Otherwise add reference genes.",
+            f"{cohort.classes[low]}, so the amount of RNA and the class cannot be told apart. A portable panel ignores "
+            "that difference, and a plain one takes it for biology. Add reference genes if you can. If the values are "
+            "already corrected for the amount of RNA, set `panel: {portable: false}`"
+            + (" and the dataset's `scale: linear`." if cohort.scale is Scale.COUNTS else "."),
         )
 
 

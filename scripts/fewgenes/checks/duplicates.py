@@ -110,6 +110,7 @@ def drop_seen_tests(cohort: Cohort, found: Findings) -> Cohort:
         f"Dropped {counted(seen.sum(), 'test sample')}, each a duplicate of a training sample or from the "
         f"same group as one: {listing(cohort.samples[seen])}. That leaves {(cohort.is_test & ~seen).sum()} "
         "to score.",
+        int(seen.sum()),
     )
     return cohort.take(~seen)
 

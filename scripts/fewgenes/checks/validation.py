@@ -38,9 +38,9 @@ def shared_genes(cohort: Cohort, validation: Iterable[tuple[str, np.ndarray]], f
     for name, genes in validation:
         has = np.isin(cohort.genes, genes)
         if len(genes) >= min(GENOME_WIDE, len(has) / 2) and not has.all():
-            keep &= has
             text = f"Validation cohort {name} lacks {counted(int((~has).sum()), 'gene')}, so no method may use those."
-            found.note("narrowed", text)
+            found.note("narrowed", text, int((keep & ~has).sum()))
+            keep &= has
         elif not has.all():
             found.warn(
                 "small_assay",

@@ -42,6 +42,7 @@ def without_empty(cohort: Cohort, found: Findings) -> Cohort:
         found.warn(
             "empty_samples",
             f"Dropped {counted(empty.sum(), 'sample')} without any value: {listing(cohort.samples[empty])}.",
+            int(empty.sum()),
         )
         return cohort.take(~empty)
     return cohort

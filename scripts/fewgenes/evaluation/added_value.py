@@ -41,7 +41,8 @@ class Scores:
 
 def fit_and_score(panel: Procedure, cohort: Cohort, held_out: np.ndarray, seed: int) -> dict[str, Scores]:
     """Both models, fitted to the samples that are not `held_out`, and scored on those that are."""
-    prepared, design = panel.prepare(cohort.view(~held_out), seed), design_matrix(covariates_of(cohort), ~held_out)
+    panel, prepared = panel.settled(cohort.view(~held_out), seed)
+    design = design_matrix(covariates_of(cohort), ~held_out)
     z, own, is_portable = allowed(prepared.cohort), design[~held_out], isinstance(prepared, Logs)
     x, y, classes = without_loading(z.values) if is_portable else as_matrix(z.values), z.y, len(z.classes)
 
@@ -85,7 +86,7 @@ def clinical_predictions(panel: Procedure, cohort: Cohort, folds: list[Fold], se
             table = Predictions(test["id"], classes, classes[calls], softmax(scores.new)).table()
             table = table.assign(**{key: 0.0 for key in probability_columns(cohort.classes) if key not in table})
             keys = {"method": name, "repeat": fold.repeat, "fold": fold.fold, "label": test["label"]}
-            tables.append(table.assign(**keys, genes=scores.genes, measured=scores.genes))
+            tables.append(table.assign(**keys, genes=scores.genes, measured=scores.genes, fell_back=0))
     return pd.concat(tables)
 
 

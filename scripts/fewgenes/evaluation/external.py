@@ -8,8 +8,8 @@ import pandas as pd
 from fewgenes.checks.duplicates import seen_before
 from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
-from fewgenes.evaluation.metrics import HeldOut
-from fewgenes.evaluation.scores import External, Unseen
+from fewgenes.evaluation.metrics import HeldOut, leanings
+from fewgenes.evaluation.scores import External, Tally, Unseen
 from fewgenes.findings import Finding
 from fewgenes.model.checks.quality import DUPLICATE
 from fewgenes.model.predictor import Predictor
@@ -34,12 +34,27 @@ def score_unseen(
     table = predictions.table()
     table.insert(1, "label", cohort.labels)
     scored = table[~is_seen & (cohort.labels != "")]
-    held_out, findings = HeldOut.of(scored, model.classes, cohort) if len(scored) else None, predictions.findings()
+    is_one_class, findings = scored["label"].nunique() == 1, predictions.findings()
+    if is_one_class:  # There is no other class for a batch to be confounded with.
+        cohort = cohort.with_samples(batch=np.full(len(cohort.samples), ""))
+    held_out = HeldOut.of(scored, model.classes, cohort) if len(scored) else None
     if held_out and not held_out.weights.any():
         findings.alert("batch_confounded", "No batch holds two classes, so these samples cannot be scored.")
-    metrics = held_out.metrics() if held_out and held_out.weights.any() else None
-    withheld = int((predictions.calls == "").sum())
-    return table, Unseen(called=len(table) - withheld, withheld=withheld, findings=findings, metrics=metrics)
+    called, withheld = scored[leanings(scored) != ""], int((predictions.calls == "").sum())
+    is_uncertain, is_right = called["flags"].str.contains("uncertain"), leanings(called) == called["label"]
+    confident, uncertain = (
+        Tally(samples=it.sum(), correct=(it & is_right).sum()) for it in (~is_uncertain, is_uncertain)
+    )
+    return table, Unseen(
+        called=len(table) - withheld,
+        withheld=withheld,
+        findings=findings,
+        metrics=held_out.metrics() if held_out and held_out.weights.any() else None,
+        absent_classes=np.delete(model.classes, held_out.y[held_out.weights > 0]).tolist() if held_out else [],
+        confident=confident if held_out else None,
+        uncertain=uncertain if held_out else None,
+        is_aligned_as_cohort=align == "cohort",
+    )
 
 
 def score_external(

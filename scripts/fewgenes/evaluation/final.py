@@ -24,12 +24,14 @@ def fit_final(
 ) -> tuple[Predictor, pd.DataFrame]:
     """The model, and the table of its genes' stand-ins.
 
-    It takes the median size of the folds behind these `predictions`, so that they speak for a panel like this one.
+    It takes the median size of the folds behind these `predictions`, and is portable if most of theirs were. They then
+    speak for a panel like this one.
     """
     if predictions is not None:
-        sizes = predictions.groupby(["repeat", "fold"])["genes"].first().tolist()
-        procedure = replace(procedure, method=procedure.method.of_size(median_high(sizes)))
-    model, z = procedure.fit(cohort, seed), procedure.prepare(cohort, seed).cohort
+        folds, method = predictions.groupby(["repeat", "fold"]).first(), procedure.method
+        method = method.with_portability(method.is_portable() and bool(folds["fell_back"].mean() <= 0.5))
+        procedure = replace(procedure, method=method.of_size(median_high(folds["genes"].tolist())))
+    model, z = procedure.fit(cohort, seed), procedure.settled(cohort, seed)[1].cohort
     z = within_batches(allowed(z))
     panel = z.gene_table.find(model.genes if len(model.genes) <= LARGEST_PANEL else model.genes[:0])
     others = stand_ins(z.values, z.y, z.groups, panel, derive_seed(seed, "stand-ins"), portable=model.is_portable)

@@ -44,6 +44,8 @@ def score_decision(held_out: HeldOut, targets: Targets) -> DecisionScores | None
         patients=len(set(held_out.groups[~is_positive if targets.specificity else is_positive])),
         # With fewer, even a faultless result would not show the target with 95% confidence.
         patients_needed=math.ceil(math.log(0.05) / math.log(target)) if target else 0,
+        target=target,
+        target_of="specificity" if targets.specificity else "sensitivity",
     )
 
 

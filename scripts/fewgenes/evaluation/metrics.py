@@ -168,7 +168,7 @@ class HeldOut:
             samples=len(self.y),
             correct=self._count(self.correct),
             withheld=self._count(self.calls < 0),
-            balanced_accuracy=self.balanced(self.correct),
+            balanced_accuracy=self.balanced(self.correct) if len(set(self.y.tolist())) > 1 else None,
             accuracy=self.share(self.correct, everyone) or self.balanced(self.correct),
             auc=float(np.mean(aucs)) if aucs else None,
             brier=np.average(losses, weights=self.natural_weights) if self.weights.any() else None,

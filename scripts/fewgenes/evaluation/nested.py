@@ -41,7 +41,10 @@ class Evaluation:
     """Tables that each start with `method`, `repeat` and `fold`."""
 
     predictions: pd.DataFrame
-    """A row a held-out sample. `genes` counts those in the fold's rule, and `measured` all that it needs."""
+    """A row a held-out sample. `genes` counts those in the fold's rule, and `measured` all that it needs.
+
+    `fell_back` is 1 where the genes could not carry the portable panel that was wanted.
+    """
     genes: pd.DataFrame
     sizes: pd.DataFrame
     """For a method that fits a panel of each size: whether each size calls each held-out sample rightly."""
@@ -60,6 +63,7 @@ def evaluate(procedure: Procedure, cohort: Cohort, folds: list[Fold], seed: int,
         model = next(predictors)
         keys = dict(zip(KEYS, (procedure.method.row_name, fold.repeat, fold.fold), strict=True))
         counts = {"genes": len(model.genes), "measured": len(model.measured)}
+        counts["fell_back"] = int(procedure.method.is_portable() and not model.is_portable)
         predictions.append(pd.DataFrame(keys | held_out_calls(model, test, cohort.classes) | counts))
         genes += [(*keys.values(), gene) for gene in (model.genes if len(model.genes) <= LISTED_GENES else ())]
         for smaller in predictors if by_size else ():

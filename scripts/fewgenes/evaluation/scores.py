@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from fewgenes.findings import Finding
+from fewgenes.verdict import Verdict
 
 CLINICAL, BOTH = "clinical", "panel+clinical"
 """The rows of the covariates alone, and with the genes."""
@@ -35,12 +36,18 @@ class Metrics(BaseModel):
     """In an average repeat, like `confusion`."""
     withheld: int | float
     """These count as wrong, and as even odds."""
-    balanced_accuracy: Interval
+    balanced_accuracy: Interval | None
+    """Over the classes that are present. With one, there is none."""
     accuracy: Interval
     auc: float | None
     brier: float | None
     classes: dict[str, ClassMetrics]
     confusion: list[list[float]]
+
+
+class Tally(BaseModel):
+    samples: int
+    correct: int
 
 
 class Unseen(BaseModel):
@@ -50,6 +57,18 @@ class Unseen(BaseModel):
     withheld: int
     findings: list[Finding]
     metrics: Metrics | None
+    absent_classes: list[str] = []
+    confident: Tally | None = None
+    uncertain: Tally | None = None
+    """The calls without the flag `uncertain`, and those with it."""
+    is_aligned_as_cohort: bool = False
+
+    @property
+    def figure_to_lead(self) -> Interval | None:
+        """Its balanced accuracy, if that is of all the classes, and of the model as it ships."""
+        if not self.metrics or self.absent_classes or self.is_aligned_as_cohort:
+            return None
+        return self.metrics.balanced_accuracy if 2 * self.metrics.withheld <= self.metrics.samples else None
 
     @computed_field
     def warnings(self) -> list[str]:
@@ -74,6 +93,20 @@ class OtherSite(BaseModel):
     low: float
     high: float
     sites: dict[str, Interval]
+    has_every_class: bool = True
+    """Whether each class was scored at some site."""
+
+
+class Confounder(BaseModel):
+    """A column of the sample sheet, or sex, that may be what the genes tell apart."""
+
+    column: str
+    within: Interval | None
+    """Balanced accuracy among samples of one level, if any level holds two classes."""
+    chance: float
+    is_from_genes: bool = False
+    sex_genes: list[str] = []
+    """Those in the panel."""
 
 
 class DecisionScores(BaseModel):
@@ -86,6 +119,12 @@ class DecisionScores(BaseModel):
     patients: int
     """On the side that the target is for."""
     patients_needed: int
+    target: float | None = None
+    target_of: Literal["sensitivity", "specificity"] = "sensitivity"
+
+    @property
+    def of_target(self) -> Interval:
+        return self.sensitivity if self.target_of == "sensitivity" else self.specificity
 
 
 class NoCall(BaseModel):
@@ -111,6 +150,14 @@ class GeneLists(BaseModel):
     candidates: int | None
 
 
+class AddedValue(BaseModel):
+    """The AUC of the covariates alone, and with genes."""
+
+    covariates: list[str]
+    before: float
+    after: float
+
+
 class Design(BaseModel):
     folds: int
     repeats: int
@@ -121,6 +168,7 @@ class Design(BaseModel):
 
 
 class Headline(BaseModel):
+    verdict: Verdict
     method: str
     genes: list[str]
     gene_names: list[str]
@@ -130,12 +178,17 @@ class Headline(BaseModel):
     chance: float
     permutation_p: float | None
     evidence: Literal["clear", "weak", "none", "confounded"]
+    confounders: list[Confounder]
     other_site: OtherSite | None
     without_threshold: Interval | None
     """If `decision` sets a threshold: balanced accuracy by the likeliest class, on which `evidence` rests."""
     gene_lists: GeneLists | None
+    genes_searched: int
+    genes_narrowed: int
+    """How many more there are, which a validation cohort lacks."""
     signatures: dict[str, SignatureScores]
     added_value: Interval | None
+    covariates: AddedValue | None
     decision: DecisionScores | None
     no_call: NoCall | None
     doubling_gain: Interval | None
@@ -151,9 +204,17 @@ class Headline(BaseModel):
 class Summary(External, Metrics, Headline):
     """The metrics are those of the primary method's held-out calls."""
 
+    balanced_accuracy: Interval
+
     @property
     def is_finding(self) -> bool:
         return self.evidence in ("clear", "weak")
 
     def fell_short(self, result: Unseen) -> bool:
-        return bool(result.metrics and result.metrics.balanced_accuracy.estimate < self.balanced_accuracy.low)
+        """Whether it lies below what cross-validation allows, over the classes that it has."""
+        if not (metrics := result.metrics):
+            return False
+        if metrics.balanced_accuracy and not result.absent_classes:
+            return metrics.balanced_accuracy.estimate < self.balanced_accuracy.low
+        pairs = [(it.sensitivity, self.classes[name].sensitivity) for name, it in metrics.classes.items()]
+        return sum(there.estimate - here.low for there, here in pairs if there and here) < 0

@@ -44,7 +44,10 @@ def score_sites(calls: pd.DataFrame, cohort: Cohort) -> OtherSite | None:
     for site, table in calls.groupby("site"):
         held_out = HeldOut.of(table, cohort.classes, cohort)
         by_site[str(site)] = held_out.balanced(held_out.correct)
-    return OtherSite(**asdict(over_sites(list(by_site.values()))), sites=by_site) if by_site else None
+    if not by_site:
+        return None
+    has_every_class = calls["label"].nunique() == len(cohort.classes)
+    return OtherSite(**asdict(over_sites(list(by_site.values()))), sites=by_site, has_every_class=has_every_class)
 
 
 def gene_effects(cohort: Cohort, genes: np.ndarray) -> pd.DataFrame:

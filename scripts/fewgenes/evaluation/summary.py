@@ -1,4 +1,4 @@
-"""summary.json: the one headline, from the method that the config named beforehand."""
+"""summary.json: the one headline, from the config's primary method."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -6,13 +6,16 @@ from typing import Literal
 import pandas as pd
 
 from fewgenes.cohort import Cohort
+from fewgenes.evaluation.confounders import find_confounders
 from fewgenes.evaluation.in_use import score_decision, score_no_call
+from fewgenes.evaluation.judge import judge
 from fewgenes.evaluation.metrics import HeldOut, auc_gain, balanced_accuracy, permutation_p, stability_index
 from fewgenes.evaluation.sample_size import validation_size
 from fewgenes.evaluation.scores import (
     BOTH,
     CLINICAL,
     RANDOM_LISTS,
+    AddedValue,
     Design,
     External,
     GeneLists,
@@ -25,9 +28,10 @@ from fewgenes.evaluation.tables import held_out
 from fewgenes.findings import Finding
 from fewgenes.model.predictor import Predictor
 from fewgenes.phrases import gene_name
-from fewgenes.settings.dataset import SIGNATURE
+from fewgenes.settings.dataset import COVARIATE, SIGNATURE
 from fewgenes.settings.questions import Targets
 from fewgenes.strata import inseparable_classes
+from fewgenes.verdict import Verdict
 
 
 def _evidence(p: float | None, low: float, chance: float) -> Literal["clear", "weak", "none"]:
@@ -39,6 +43,23 @@ def _evidence(p: float | None, low: float, chance: float) -> Literal["clear", "w
 def _added_value(predictions: pd.DataFrame, cohort: Cohort) -> Interval | None:
     parts = [predictions[predictions["method"] == name] for name in (BOTH, CLINICAL)]
     return auc_gain(*(held_out(part, cohort) for part in parts)) if len(parts[0]) else None
+
+
+def _covariates(methods: pd.DataFrame, cohort: Cohort) -> AddedValue | None:
+    aucs = methods.set_index("method")["auc"].reindex([CLINICAL, BOTH])
+    names = [key.removeprefix(COVARIATE) for key in cohort.sample_table if key.startswith(COVARIATE)]
+    return AddedValue(covariates=names, before=aucs[CLINICAL], after=aucs[BOTH]) if aucs.notna().all() else None
+
+
+def _alerts(findings: list[Finding], fallback: str, predictions: pd.DataFrame, model: Predictor) -> list[Finding]:
+    if predictions["fell_back"].any() and len(model.genes) and not model.is_portable:
+        fallback = (
+            "The panel is not portable, since these genes rise and fall together, as more RNA would make them. A "
+            "portable panel ignores that, and did far worse. This one needs values that are normalised as the training "
+            "samples were. For a test that another lab can run, add reference genes that do not differ between classes."
+        )
+    alerts = [finding for finding in findings if finding.level == "alert"]
+    return [*alerts, Finding("fallback", "alert", fallback)] if fallback else alerts
 
 
 def _interval(row: pd.Series, key: str) -> Interval | None:
@@ -90,22 +111,27 @@ def summarise(
     p = permutation_p(observed, null["balanced_accuracy"].to_numpy()) if len(null) else None
     chance, fits = own.chance, predictions.groupby(["repeat", "fold"]).ngroups
     apart = inseparable_classes(cohort.y, cohort.batches, cohort.groups)
-    return Summary(
+    evidence = "confounded" if len(apart) else _evidence(p, signal.low, chance)
+    summary = Summary(
+        verdict=Verdict("no", "", None, []),  # It follows from all the rest.
         method=model.method,
         genes=model.genes.tolist(),
         gene_names=list(map(gene_name, model.genes.tolist(), model.descriptions.tolist())),
         genes_measured=len(model.measured),
         portable=model.is_portable,
-        alerts=[it for it in findings if it.level == "alert"]
-        + [Finding("fallback", "warning", fallback)] * bool(fallback),
+        alerts=_alerts(findings, fallback, predictions, model),
         chance=chance,
         permutation_p=p,
-        evidence="confounded" if len(apart) else _evidence(p, signal.low, chance),
+        evidence=evidence,
+        confounders=list(find_confounders(plain, cohort, model.genes)) if evidence in ("clear", "weak") else [],
         other_site=score_sites(tables["other_site"], cohort),
         without_threshold=None if plain is own else signal,
         gene_lists=_gene_lists(cohort),
+        genes_searched=len(cohort.genes),
+        genes_narrowed=sum(finding.count for finding in findings if finding.code == "narrowed"),
         signatures=_signatures(tables, cohort, own),
         added_value=_added_value(tables["predictions"], cohort),
+        covariates=_covariates(tables["methods"], cohort),
         decision=score_decision(own, targets) if targets.positive else None,
         no_call=score_no_call(own, predictions, targets.max_error) if targets.max_error else None,
         doubling_gain=None if curve is None else _interval(curve.set_index("share").loc[0.5], "gain"),
@@ -123,3 +149,4 @@ def summarise(
         **dict(metrics),
         **dict(external),
     )
+    return summary.model_copy(update={"verdict": judge(summary)})

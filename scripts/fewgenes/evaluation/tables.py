@@ -22,7 +22,7 @@ def compare_methods(predictions: pd.DataFrame, cohort: Cohort, primary: str) -> 
         own = held_out(table, cohort)
         metrics = own.metrics()
         row = {"method": method, **table.groupby(["repeat", "fold"])[["genes", "measured"]].first().median()}
-        row |= zip(("balanced_accuracy", "low", "high"), astuple(metrics.balanced_accuracy), strict=True)
+        row |= zip(("balanced_accuracy", "low", "high"), astuple(own.balanced(own.correct)), strict=True)
         row |= {"accuracy": metrics.accuracy.estimate, "auc": metrics.auc, "brier": metrics.brier}
         row["withheld"] = metrics.withheld
         if method != primary and own.weights.any():

@@ -8,15 +8,18 @@ from fewgenes.cohort import Cohort
 from fewgenes.learning.depth import MIN_READS
 from fewgenes.learning.folds import assign_folds, evenly_by_class, splits_of
 from fewgenes.learning.preprocessing import linear_offset
+from fewgenes.learning.sites import site_offsets
 from fewgenes.logarithms import mean_of_known
 from fewgenes.model.profile import MARKERS, Profile, logs_of, markers_of, usual_drift, widths_of, without_loading
 from fewgenes.model.usual import Usual
 from fewgenes.scales import Scale
+from fewgenes.strata import codes
 
 MOST_GENES = 3000
 """Evenly spaced. Each class's markers come on top."""
 MOST_SAMPLES = 400
 FOLDS = 10
+SMALLEST_SITE, MOST_SITES = 8, 25
 VARIANCE_PRIOR = 4
 """How many patients the variance of all classes together counts as, beside a class's own."""
 
@@ -58,6 +61,18 @@ def _sums(x: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:
     return np.stack([members @ is_known, members @ values, members @ values**2])
 
 
+def _sites(x: np.ndarray, y: np.ndarray, names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each sample's site, and sites x genes: their offsets. Small sites count as one, or as part of the largest."""
+    for fallback in ("", None):
+        distinct, counts = np.unique(names, return_counts=True)
+        is_small = np.isin(names, distinct[counts < max(SMALLEST_SITE, len(names) / MOST_SITES)])
+        names = np.where(is_small, distinct[counts.argmax()] if fallback is None else fallback, names)
+    if not (sites := codes(names)).any():
+        return sites, np.zeros((1, x.shape[1]), np.float32)
+    filled = np.where(np.isnan(x), mean_of_known(x, 0), x)
+    return sites, site_offsets(filled, y, sites, np.ones(len(y))).astype(float).round(2)
+
+
 def fit_profile(training: Cohort, seed: int) -> Profile:
     """The markers are chosen afresh in each fold, or their luck would make new samples look strange."""
     rng, classes = np.random.default_rng(seed), len(training.classes)
@@ -65,12 +80,18 @@ def fit_profile(training: Cohort, seed: int) -> Profile:
     logs, floor = _logs(some)
     levels, floor = mean_of_known(np.maximum(logs, floor), 0, floor).round(2), round(floor, 2)
     x, y = without_loading(logs, levels, floor), some.y
+    sites, offsets = _sites(x, y, some.sites)
+    x = x - offsets[sites]
     sums = _sums(x, y, classes)
     departures, drifts = np.full((len(y), classes, 2), np.nan), np.full(len(y), np.nan)
     for train, held in splits_of(assign_folds(y, some.groups, FOLDS, rng)):
         if len(np.unique(y[train])) == classes:
             inner = _summarised(sums - _sums(x[held], y[held], classes), some.genes, levels, floor)
-            own = without_loading(logs[held][:, some.gene_table.find(inner.genes)], inner.levels, floor)
+            columns = some.gene_table.find(inner.genes)
+            own = without_loading(logs[held][:, columns], inner.levels, floor) - offsets[:, columns][sites[held]]
             departures[held], drifts[held] = inner.departures(own), inner.drift(own)
     profile = _summarised(sums, some.genes, levels, floor)
+    if len(offsets) > 1:  # The offsets have seen these samples, so new ones will lie a little further off.
+        drifts *= 1 + 1 / np.bincount(sites)[sites]
+        profile = replace(profile, sites=offsets[:, some.gene_table.find(profile.genes)])
     return replace(profile, usual=Usual.of(departures, y), usual_drift=usual_drift(drifts))

@@ -23,6 +23,15 @@ def lower_limit(values: np.ndarray, share: float) -> float:
     return float(limit)
 
 
+def least_costly(wanted: np.ndarray, others: np.ndarray, share: float) -> float:
+    """A threshold on log odds that at least `share` of the wanted samples reach.
+
+    The target is a floor. So a threshold above even odds comes down for as long as that lets in none of the others.
+    """
+    limit = lower_limit(wanted, share) - 1e-9
+    return min(limit, float(others[others < limit].max(initial=-1e-9)) + 1e-9) if limit > 0 else limit
+
+
 def least_margin(margins: np.ndarray, wrong: np.ndarray, max_error: float) -> float:
     """The lowest margin above which the error is within bounds, both as counted and as the margins predict it.
 
@@ -45,15 +54,15 @@ def fit_decision(scores: np.ndarray, labels: np.ndarray, classes: np.ndarray, ta
         positive = classes.tolist().index(targets.positive)
         odds, is_positive = log_odds(scores, positive), labels == targets.positive
         limit = (
-            lower_limit(odds[is_positive], target) - 1e-9
+            least_costly(odds[is_positive], odds[~is_positive], target)
             if targets.sensitivity
-            else 1e-9 - lower_limit(-odds[~is_positive], target)
+            else -least_costly(-odds[~is_positive], -odds[is_positive], target)
         )
-        decision = Decision(positive=positive, threshold=limit)
+        decision = Decision(positive=positive, threshold=limit + 0.0)
     if targets.max_error:
+        counts = (labels[:, None] == classes).sum(0).clip(1)
+        decision = replace(decision, log_shares=tuple(np.log(counts / counts.sum()).round(6).tolist()))
         calls, margins = decision.calls(scores)
-        decision = replace(
-            decision,
-            no_call=least_margin(margins, classes[calls] != labels, targets.max_error) if len(calls) else NEVER,
-        )
+        no_call = least_margin(margins, classes[calls] != labels, targets.max_error) if len(calls) else NEVER
+        decision = replace(decision, no_call=no_call)
     return decision

@@ -57,6 +57,13 @@ class Method(Section):
         """Whether it takes log2 values in place of z-scores, and gives a portable rule."""
         return False
 
+    def plain_alternative(self) -> Self | None:
+        """The method that may take its place where the genes cannot carry a portable panel."""
+        return None
+
+    def with_portability(self, portable: bool) -> Self:
+        return self
+
     def under(self, normalise: Normalise) -> tuple[Self, str]:
         """The method as it can run with these settings, and the reason if that is not as the config has it."""
         return self, ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from fewgenes.errors import InputError
 from fewgenes.figure_catalogue import Entry
@@ -20,8 +20,8 @@ class Panel(Method):
     figures = (Entry("sizes", "Accuracy against panel size", "Accuracy", "accuracy_figures", primary_only=True),)
     takes_batches = True
 
-    portable: bool = True
-    """Make a test that needs only its own genes, on any scale and in any lab. It costs about two genes."""
+    portable: bool | Literal["auto"] = "auto"
+    """Make a test that needs only its own genes, on any scale and in any lab. `auto` does, unless that costs dearly."""
     n_genes: CountOrAuto = "auto"
     """How many genes are to be measured. `auto` takes the fewest that do nearly as well as any number."""
     max_genes: Count | None = None
@@ -30,7 +30,13 @@ class Panel(Method):
     """Inner folds."""
 
     def is_portable(self) -> bool:
-        return self.portable
+        return bool(self.portable)
+
+    def plain_alternative(self) -> Self | None:
+        return self.with_portability(False) if self.portable == "auto" else None
+
+    def with_portability(self, portable: bool) -> Self:
+        return self.model_copy(update={"portable": portable})
 
     def under(self, normalise: Normalise) -> tuple[Self, str]:
         if (self.max_genes if self.n_genes == "auto" else self.n_genes) == 1:
@@ -39,13 +45,15 @@ class Panel(Method):
             cause = f"`normalise.{next(iter(changed))}` ties the values to this platform"
         else:
             return self, ""
-        return self.model_copy(update={"portable": False}), f"The panel is not portable, since {cause}." * self.portable
+        return self.with_portability(False), f"The panel is not portable, since {cause}." if self.portable else ""
 
     def of_size(self, genes: int) -> Self:
-        return self.model_copy(update={"n_genes": max(genes, 1 + self.portable)}) if self.n_genes == "auto" else self
+        return (
+            self.model_copy(update={"n_genes": max(genes, 1 + self.is_portable())}) if self.n_genes == "auto" else self
+        )
 
     def repeats(self, other: Method) -> bool:
-        return isinstance(other, Panel) and self.portable == other.portable
+        return isinstance(other, Panel) and self.is_portable() == other.is_portable()
 
     def fit(self, z: Cohort, seed: int, threads: int) -> Fit:
         from numpy.random import RandomState
@@ -59,7 +67,7 @@ class Panel(Method):
         splits = inner_splits(
             z.y, z.groups, self.cv, RandomState(seed).randint(2**31)
         )  # As PanelClassifier draws them.
-        search = PanelSearch(z.data, z.y, splits, largest, self.portable, z.included, z.groups, z.batches)
+        search = PanelSearch(z.data, z.y, splits, largest, self.is_portable(), z.included, z.groups, z.batches)
         size = search.size(self.n_genes)
         return Fit(
             *search.rule(size),
@@ -69,15 +77,15 @@ class Panel(Method):
         )
 
     def describe(self) -> str:
-        chosen = (
-            f"chosen in each training fold by {self.cv}-fold inner cross-validation, and the final panel took the "
-            "median of those sizes"
+        sentences = ["Genes were chosen by forward selection for a shrunk linear discriminant with equal class priors."]
+        if self.portable:
+            sentences.append("Its weights sum to zero, and allow for another platform's offsets and range.")
+        if self.n_genes != "auto":
+            return " ".join([*sentences, f"Panel size was fixed at {self.n_genes}."])
+        size = (
+            f"Panel size was chosen by {self.cv}-fold inner cross-validation, and the final panel took the median size."
         )
-        return (
-            "Genes were chosen by forward selection for a shrunk linear discriminant with equal class priors. "
-            + "Its weights sum to zero, and allow for another platform's offsets and range. " * self.portable
-            + f"Panel size was {chosen if self.n_genes == 'auto' else f'fixed at {self.n_genes}'}."
-        )
+        return " ".join([*sentences, size])
 
 
 class PlainPanel(Panel):
@@ -90,4 +98,4 @@ class PlainPanel(Panel):
     )
 
     def under(self, normalise: Normalise) -> tuple[Self, str]:
-        return self.model_copy(update={"portable": False}), ""
+        return self.with_portability(False), ""

@@ -11,6 +11,7 @@ from fewgenes.learning.calibration import inverse_temperature
 from fewgenes.learning.candidates import allowed, with_one_probe_each
 from fewgenes.learning.folds import inner_splits
 from fewgenes.learning.logs import Logs, take_logs
+from fewgenes.learning.portability import costs_dearly, may_be_plain
 from fewgenes.learning.sites import within_batches
 from fewgenes.learning.thresholds import fit_decision
 from fewgenes.learning.z_scores import ZScores, normalise
@@ -19,7 +20,7 @@ from fewgenes.methods.baselines import Majority
 from fewgenes.methods.method import Fit, Method
 from fewgenes.model.cohort_alignment import least_mixing
 from fewgenes.model.decision import Decision
-from fewgenes.model.detection import absent_by_level, absent_in
+from fewgenes.model.detection import absent_in
 from fewgenes.model.portable_rule import PortableRule, Rule
 from fewgenes.model.predictor import Predictor
 from fewgenes.model.reference import ClassReference
@@ -74,22 +75,33 @@ class Procedure:
         if isinstance(prepared, Logs):
             return self.method
         is_usable = len(prepared.cohort.classes) > 1 and allowed(prepared.cohort).values.any()
-        return (
-            self.method.model_copy(update={"portable": False} if self.method.is_portable() else {})
-            if is_usable
-            else Majority()
-        )
+        return self.method.with_portability(False) if is_usable else Majority()
+
+    def settled(self, training: Cohort, seed: int) -> tuple[Self, ZScores | Logs]:
+        """The procedure for these samples, and what it makes of them. It is a plain one if inner folds insist."""
+        prepared, method = self.prepare(training, seed), self.method.plain_alternative()
+        if not (method and isinstance(prepared, Logs) and may_be_plain(training, allowed(prepared.cohort))):
+            return self, prepared
+        plain = replace(self, method=method)
+        options = (self, prepared), (plain, plain.prepare(training, seed))
+        fits = [procedure._search(own, seed)[1] for procedure, own in options]
+        scores = [fit.calibrated()[1] for fit in fits if fit.calibrated]
+        return options[costs_dearly(scores[0], scores[1], training)]
+
+    def _search(self, prepared: ZScores | Logs, seed: int) -> tuple[Cohort, Fit]:
+        """The genes that the method is given, and what it makes of them."""
+        method = self.method_for(prepared)
+        z = allowed(prepared.cohort) if method.obeys_candidates else prepared.cohort
+        z = method.candidates(z if method.takes_batches else within_batches(z))
+        return z, method.fit(z, self.method_seed(seed), self.threads)
 
     def fit(self, training: Cohort, seed: int) -> Predictor:
         return next(self.fit_each_size(training, seed))
 
     def fit_each_size(self, training: Cohort, seed: int) -> Iterator[Predictor]:
         """The predictor, and after it those of each size, if the method has them. Those call the likeliest class."""
-        prepared = self.prepare(training, seed)
-        method = self.method_for(prepared)
-        z = allowed(prepared.cohort) if method.obeys_candidates else prepared.cohort
-        z = method.candidates(z if method.takes_batches else within_batches(z))
-        fit = method.fit(z, self.method_seed(seed), self.threads)
+        settled, prepared = self.settled(training, seed)
+        z, fit = settled._search(prepared, seed)
         rule, decision, usual = fit.rule, Decision(), None
         if self.calibrate or self.targets.need_held_out_scores or (fit.calibrated and not self.calls_only):
             rule, scores, departures = self._own_folds(fit, z) if fit.calibrated else self._refits(rule, training, seed)
@@ -99,7 +111,6 @@ class Procedure:
         def predictor(columns: np.ndarray, rule: Rule, decision: Decision, usual: Usual | None = None) -> Predictor:
             panel = prepared.cohort.take_genes(prepared.cohort.gene_table.find(z.genes[columns]))
             steps: Any = prepared.steps(panel.genes)
-            absent = absent_in(training, training.y, len(training.classes), panel.genes)
             reference = ClassReference.of(panel.values, panel.y, rule)
             if usual:
                 limit = least_mixing(panel.values, panel.y, reference, isinstance(rule, PortableRule))
@@ -112,7 +123,7 @@ class Procedure:
                 steps=steps,
                 scorer=rule,
                 training=reference,
-                may_lack=absent | absent_by_level(steps[0], panel.genes),
+                lacked=absent_in(training, training.y, len(training.classes), panel.genes),
                 decision=decision,
             )
 

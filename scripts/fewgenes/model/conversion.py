@@ -9,9 +9,10 @@ from fewgenes.cohort import Cohort
 from fewgenes.logarithms import mean_of_known
 from fewgenes.model.arrays import Matrix, Names, Vector
 from fewgenes.model.steps import Samples, Step
+from fewgenes.phrases import in_words
 from fewgenes.scales import LAST_CYCLE, Scale, how_to_state
 from fewgenes.scales.centring import are_ratios
-from fewgenes.scales.compare import PLATFORM_VARIANCE, UNUSUAL, Comparison, Sums
+from fewgenes.scales.compare import PLATFORM_VARIANCE, SAME_LEVEL, UNUSUAL, Comparison, Sums, shifts
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class ReadScale(Step):
     """Where cohorts on several scales were trained on together, as logs."""
     usual_shift: float = 0.0
     """The furthest that a training sample lay above or below the levels."""
+    is_for_one_lab: bool = False
+    """Whether it was bridged. Values at that lab's level are then taken to be on that lab's scale."""
     kind: Literal["read_scale"] = "read_scale"
 
     @property
@@ -59,11 +62,24 @@ class ReadScale(Step):
             return np.zeros(len(compared.values))
         return Sums.of(samples.scale.logs(compared.values), compared.levels).scatter() / self.usual_scatter
 
+    def batch_shift(self, samples: Samples) -> float:
+        """How far the samples' median level lies outside those of the classes. It is 0 if chance could explain that."""
+        compared, logs = samples.compared, samples.scale.logs(samples.compared.values)
+        if not (is_known := ~np.isnan(logs).all(1)).any():
+            return 0.0
+        level, classes = np.median(shifts(logs[is_known], compared.levels)), shifts(compared.levels, compared.levels)
+        gap = float(level - np.clip(level, classes.min(), classes.max()))
+        by_chance = 1.5 * (self.usual_shift or 2.5 * self.noise**0.5) / is_known.sum() ** 0.5
+        return gap if abs(gap) > by_chance + SAME_LEVEL / 4 else 0.0
+
     def apply(self, samples: Samples) -> None:
         compared, is_open = self.compare(samples.source), samples.source.scale_is_open
         fit_counts = not (compared.values < 0).any() and not (self.whole and (compared.values % 1 > 0).any())
         linear = Scale.COUNTS if self.scale is Scale.COUNTS and fit_counts else Scale.LINEAR
-        samples.scale, samples.doubt = compared.read(samples.scale, is_open, linear)
+        is_usual = is_open and self.is_for_one_lab and compared.is_at_training_level(self.scale)
+        samples.scale, samples.doubt = compared.read(
+            self.scale if is_usual else samples.scale, is_open and not is_usual, linear
+        )
         samples.compared = compared
         if not is_open or samples.doubt or samples.scale in self.scales:
             return
@@ -78,8 +94,7 @@ class ReadScale(Step):
             )
 
     def describe(self) -> str:
-        kinds = " and ".join(scale.words for scale in self.other_scales or [self.scale])
-        return f"The values were {kinds}. New samples were read on their own scale."
+        return f"The values were supplied as {in_words(scale.words for scale in self.other_scales or [self.scale])}."
 
 
 @dataclass(frozen=True)
@@ -124,7 +139,4 @@ class PanelLogs(Step):
         samples.missing = np.isnan(x)
 
     def describe(self) -> str:
-        return (
-            "The panel's values were taken as log2 expression, with no other gene and no library size. A gene that "
-            f"was not detected took {self.limit:.2g} times the sample's mean over the panel."
-        )
+        return "The panel's genes were used on a log scale, with no normalisation by any other gene."

@@ -32,35 +32,27 @@ class Decision(Stored):
     """The positive class is called from these log odds upwards. Below them, the likeliest other class is."""
     no_call: float | None = None
     """No call is made whose margin is less than this."""
+    log_shares: tuple[float, ...] = ()
+    """Of the classes in training. A margin allows for them, since a rare class is more often called wrongly."""
 
     def calls(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each sample's class, and its margin: the log odds of that class against the rest."""
-        calls, rows, rest = scores.argmax(1), np.arange(len(scores)), scores.copy()
+        calls, rows, rest = scores.argmax(1), np.arange(len(scores)), scores + (self.log_shares or 0)
         if self.positive is not None:
             others = np.where(np.arange(scores.shape[1]) == self.positive, -np.inf, scores)
             calls = np.where(log_odds(scores, self.positive) >= self.threshold, self.positive, others.argmax(1))
-        rest[rows, calls] = -np.inf
-        return calls, scores[rows, calls] - np.logaddexp.reduce(rest, axis=1)
+        own, rest[rows, calls] = rest[rows, calls], -np.inf
+        return calls, own - np.logaddexp.reduce(rest, axis=1)
 
     @property
     def has_zone(self) -> bool:
         return self.no_call is not None
 
+    @property
+    def has_targets(self) -> bool:
+        return self.has_zone or self.positive is not None
+
     def doubts(self, scores: np.ndarray) -> Iterator[tuple[Flag, np.ndarray]]:
         if self.no_call is not None:
             yield NO_CALL, self.calls(scores)[1] < self.no_call
         yield UNCERTAIN, softmax(scores).max(1) < self.confident
-
-    def describe(self, classes: np.ndarray) -> str:
-        sentences = []
-        if self.positive is not None:
-            probability = 1 / (1 + np.exp(-self.threshold))
-            sentences.append(
-                f"A sample was called {classes[self.positive]} from a probability of {probability:.3g}, a threshold "
-                "that was set on inner held-out predictions."
-            )
-        if self.no_call is not None:
-            sentences.append(
-                "The least certain samples were left uncalled, by a limit set on inner held-out predictions."
-            )
-        return " ".join(sentences)

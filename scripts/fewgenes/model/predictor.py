@@ -16,6 +16,7 @@ from fewgenes.model.checks import CHECKS
 from fewgenes.model.checks.flag import Flag
 from fewgenes.model.conversion import Convert, PanelLogs, ReadScale
 from fewgenes.model.decision import Decision
+from fewgenes.model.detection import absent_by_level
 from fewgenes.model.format1 import PerMillion, Sketches
 from fewgenes.model.matching import with_genes_of
 from fewgenes.model.portable_rule import PortableRule, Rule
@@ -26,6 +27,7 @@ from fewgenes.model.rules import softmax
 from fewgenes.model.steps import Clip, Log2, PerSample, Samples, SizeFactor, ZScore, run_steps
 from fewgenes.phrases import with_id
 from fewgenes.scales import Scale
+from fewgenes.verdict import Verdict
 
 AnyStep = Annotated[
     ReadScale | PanelLogs | Convert | SizeFactor | PerMillion | Clip | Log2 | PerSample | Sketches | Align | ZScore,
@@ -55,13 +57,15 @@ class Predictor(Stored):
     steps: tuple[AnyStep, ...]
     scorer: Annotated[Rule, Field(discriminator="kind", alias="coefficients")]
     training: ClassReference
-    may_lack: Mask
-    """Classes x genes: those that a sound sample of the class need not show."""
+    lacked: Mask
+    """Classes x genes: those that were often undetected in the class's training samples."""
     decision: Decision = field(default_factory=Decision)
     stand_ins: dict[str, list[str]] = field(default_factory=dict)
     stand_in_symbols: dict[str, str] = field(default_factory=dict)
     bridges: tuple[Bridge, ...] = ()
     profile: Profile | None = None
+    verdict: Verdict | None = None
+    """What the training samples said of it."""
 
     def predict(self, cohort: Cohort, align: str = "sample") -> Predictions:
         """The scale is settled for all samples at once. Apart from that, and `align: cohort`, each is called alone."""
@@ -119,6 +123,13 @@ class Predictor(Stored):
         if turned := dict.fromkeys(gene for bridge in self.bridges for gene in bridge.reversed_genes):
             names = [with_id(gene, texts.get(gene, "")) for gene in turned]
             found.alert("reversed_genes", wrong_way("In the samples that this model was bridged with", names))
+        if (verdict := self.verdict) and verdict.use in ("doubtful", "no"):
+            causes = " ".join(it.text for it in verdict.obstacles[:1] if it.level == "alert")
+            text = f"Do not rely on these calls. When the model was trained, the verdict was: {verdict.title} {causes}"
+            found.alert("weak_model", text.strip())
+        if self.bridges and self.decision.has_targets:
+            text = "The limits of `decision` were carried over by bridging, but so few samples cannot confirm them."
+            found.warn("targets_unchecked", f"{text} Validate them in this lab before you promise their targets.")
         return found
 
     def named_stand_ins(self, gene: str) -> list[str]:
@@ -132,6 +143,16 @@ class Predictor(Stored):
     @property
     def is_portable(self) -> bool:
         return isinstance(self.scorer, PortableRule)
+
+    @property
+    def may_lack(self) -> np.ndarray:
+        """Classes x genes: those that a sound sample of the class need not show."""
+        return self.lacked | absent_by_level(self.reading, self.genes)
+
+    @property
+    def reads_levels(self) -> bool:
+        """Whether more RNA in a sample would change its scores."""
+        return not any(isinstance(step, PanelLogs | SizeFactor | PerMillion | PerSample) for step in self.steps)
 
     @property
     def no_value(self) -> float:

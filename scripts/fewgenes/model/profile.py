@@ -1,6 +1,6 @@
 """The classes in some thousand genes beyond the panel. Those genes vouch for a sample, and never change its call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,6 +80,8 @@ class Profile(Stored):
     """Of `departures`."""
     usual_drift: float = 1.0
     """Hardly any held-out sample had a larger `drift`."""
+    sites: Matrix = field(default_factory=lambda: np.zeros((1, 0)))
+    """Sites x genes: what each training site adds to `means`, if there are several."""
 
     @cached_property
     def _widths(self) -> np.ndarray:
@@ -132,6 +134,8 @@ class Profile(Stored):
         for start in range(0, len(cohort.samples), BLOCK):
             logs = logs_of(cohort.view(np.arange(len(cohort.samples))[start : start + BLOCK]), scale, self.genes)
             x, share = without_loading(logs, self.levels, self.floor), np.mean(~np.isnan(logs), axis=1)
+            if self.sites.size:  # The sample is taken to be from the site that it is nearest to.
+                x = x - self.sites[np.argmin([self.drift(x - offsets) for offsets in self.sites], axis=0)]
             drift = self.drift(x) / self.usual_drift
             strangeness = self.usual.strangeness(self.departures(x)) if self.usual else np.nan
             parts.append((share, np.where(np.isnan(drift), np.nan, strangeness), drift))

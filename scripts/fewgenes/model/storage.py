@@ -40,7 +40,7 @@ def _fits_together(model: Predictor) -> bool:
         trial = model.predict(Cohort.of(np.ones((1, len(genes))), ["trial"], genes, model.reading.scale))
     except (ValueError, IndexError, StopIteration):
         return False
-    shapes = {model.training.means.shape, model.may_lack.shape, (trial.probabilities.shape[1], len(model.descriptions))}
+    shapes = {model.training.means.shape, model.lacked.shape, (trial.probabilities.shape[1], len(model.descriptions))}
     return shapes == {shape} and len(model.scorer.intercepts) == len(model.classes)
 
 

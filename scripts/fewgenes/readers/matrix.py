@@ -1,7 +1,7 @@
 """One expression file as it was read, before its ids are checked or its labels chosen."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -30,6 +30,8 @@ class Matrix:
     """The program or assay whose format this is, and which of its columns was read."""
     of_transcripts: bool = False
     discords: tuple[Discord, ...] = ()
+    gene_notes: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By column and by gene, what else an annotation says."""
 
     @staticmethod
     def traits_of(parts: "Sequence[Matrix]") -> Texts:

@@ -22,16 +22,33 @@ GENE_DETAIL = matcher(
     "chr(?:om(?:osome)?)?|seqnames|start|end|strand|width|(?:gene |eff(?:ective)? )?length|gweight|"
     "(?:gene )?biotype|entrez(?: gene)?(?: id)?"
 )
+REFERENCE = matcher(f"(?:image )?clone(?: {_ID})?|gb acc|genbank(?: {_ID})?|refseq(?: {_ID})?|accession")
+"""A column of an annotation that says which sequence a probe has."""
 LABEL = matcher("class(?:es)?|labels?")
 PATIENT = matcher(
     f" (?:bcr )?(?:patient|individual|donor|subject|participant|case|person)s?(?: submitter)?(?: {_ID}| barcode| code)?"
 )
-BATCH = matcher(
-    "(?:(?:seq(?:uencing)?|library|lib|prep|array|hyb|scan|processing|extraction|experimental|study|clinical|collection|"
-    "recruit(?:ment|ing)) )?(?:batch|plate|run|lane|flow "
-    "cell|site|cent(?:er|re)|lab(?:oratory)?|hospital|institut(?:e|ion)|study|cohort|data "
-    f"set|platform|instrument|sequencer)(?: {_ID}| code)?|(?:scan|hyb(?:ridi[sz]ation)?|run) date"
+_STAGE = (
+    "(?:(?:seq(?:uencing)?|library|lib|prep|array|hyb(?:ridi[sz]ation)?|scan|run|processing|extraction|experimental|"
+    "study|clinical|collection|recruit(?:ment|ing)) )?"
 )
+BATCH = matcher(f"{_STAGE}(?:batch|plate|run|lane|flow cell|instrument|sequencer|date)(?: {_ID}| code)?")
+SITE = matcher(
+    f"{_STAGE}(?:site|cent(?:er|re)|lab(?:oratory)?|hospital|institut(?:e|ion)|study|cohort|data set|platform)"
+    f"(?: {_ID}| code)?"
+)
+SEX, MALE_OR_FEMALE = matcher("sex|gender"), matcher("male|female|m|f|m[ae]n|wom[ae]n")
+SURVIVAL = matcher(
+    "os|dfs|pfs|rfs|dss|dmfs|pfi|dfi|events?|fustat|vital|death|dead|died|deceased|alive|living|censor(?:ed|ing)?|"
+    "relapsed?|recurre(?:nce|d)|surv(?:ival)?"
+)
+FOLLOW_UP = matcher("time|futime|follow(?:up)?|(?:day|week|month|year|yr)s")
+"""Each is one word of a name."""
+PLACEHOLDER = matcher(
+    r"\(?(?:un(?:known|classified|assigned|determined|labell?ed|specified)|missing|pending|tb[cd]|"
+    r"(?:not|to be) (?:yet )?(?:classified|determined|assigned|confirmed|known|evaluated|done))\)?"
+)
+"""A label that says that there is none yet."""
 ANATOMY = re.compile(
     "abdom|adrenal|ascit|bladder|blood|bone|bowel|brain|breast|c(?:a?e)cum|cerebell|cervi|colon|cortex|distal|duoden|"
     "gastr|head|heart|ile(?:um|al)|kidney|laryn|left|liver|lobe|lung|lymph|marrow|metasta|muscle|neck|node|normal|"

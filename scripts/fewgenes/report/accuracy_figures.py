@@ -138,7 +138,7 @@ def permutation(results: Results) -> Drawn:
     figure, (axes,) = style.canvas(2.4)
     bars = axes.hist(table["balanced_accuracy"], bins=50, range=(0, 1), color=GREY)[2]
     line = axes.axvline(observed, color=INK, lw=2)
-    axes.set(xlim=(0, 1.02), xlabel="Balanced accuracy on held-out samples", ylabel="Shuffles")
+    axes.set(xlim=(0, 1.02), xlabel="Score in one round of cross-validation, with no threshold", ylabel="Shuffles")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     style.as_percent(axes.xaxis)
     style.add_legend(figure, ["shuffled labels", "true labels"], [bars, line])

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 
 from fewgenes.evaluation.scores import Interval, Summary
-from fewgenes.phrases import counted, listing, percent
+from fewgenes.phrases import counted, in_words, listing, percent, quoted, share
 
 QUESTIONS = {
+    "narrowed": "Why were some genes left out?",
     "gene_lists": "Which genes were allowed?",
-    "signatures": "Is it better than a published signature?",
-    "added_value": "Do the genes add to the covariates?",
     "decision": "How does it do as a test?",
     "no_call": "Which samples should not be called?",
+    "added_value": "Do the genes add to the covariates?",
+    "signatures": "Is it better than a published signature?",
     "sample_size": "Would more patients help?",
 }
 
 
-def _share(share: Interval) -> str:
-    return f"{percent(share.estimate)} ({percent(share.low)} to {percent(share.high)})"
+def _share(it: Interval) -> str:
+    return f"{percent(it.estimate)} ({percent(it.low)} to {percent(it.high)})"
 
 
 def _points(gain: Interval) -> str:
@@ -24,50 +25,64 @@ def _points(gain: Interval) -> str:
 
 
 def _auc(gain: Interval) -> str:
-    return f"{gain.estimate:+.3f} ({gain.low:+.3f} to {gain.high:+.3f})"
+    return f"{gain.estimate:+.2f} ({gain.low:+.2f} to {gain.high:+.2f})"
 
 
 def _by_sign(gain: Interval | None, above: str, below: str, unclear: str) -> str:
     return above if gain and gain.low > 0 else below if gain and gain.high < 0 else unclear
 
 
+def narrowed(summary: Summary) -> Iterator[str]:
+    if count := summary.genes_narrowed:
+        yield (
+            f"The search was narrowed to the {summary.genes_searched:,} genes that the validation samples have too. "
+            f"With the other {count:,}, it may find another panel."
+        )
+
+
 def gene_lists(summary: Summary) -> Iterator[str]:
-    if lists := summary.gene_lists:
-        included = f"Every panel holds {listing(lists.included)}. " * bool(lists.included)
-        among = f"Genes were chosen among {counted(lists.candidates or 0, 'candidate')}. " * bool(lists.candidates)
-        yield f"{included}{among}The figures assume that your lists were drawn up without these samples."
+    if not (lists := summary.gene_lists):
+        return
+    if lists.included:
+        yield f"Every panel holds {listing(lists.included)}."
+    if lists.candidates:
+        yield f"Genes were chosen among {counted(lists.candidates, 'candidate')}."
+    yield "The figures assume that you chose those without these samples."
 
 
 def signatures(summary: Summary) -> Iterator[str]:
     for name, it in summary.signatures.items():
-        gain = it.auc_difference if summary.without_threshold else it.difference
+        gain, words = (it.auc_difference, _auc) if summary.without_threshold else (it.difference, _points)
         verdict = _by_sign(gain, "does better than", "does worse than", "is not clearly different from")
-        gaps = [f"balanced accuracy {_points(it.difference)}"] if it.difference else []
-        gaps += [f"AUC {_auc(it.auc_difference)}"] if it.auc_difference else []
+        measure = "AUC" if summary.without_threshold else "balanced accuracy"
+        gap = f", by {words(gain)} in {measure}" if gain else ""
         yield (
-            f"{name} ({counted(it.genes, 'gene')}) {verdict} this model: "
-            f"{', '.join(gaps) or 'they cannot be compared'}. Of {it.random_lists} random lists of its size, "
-            f"{it.random_as_good} did as well as it."
+            f"{name} ({counted(it.genes, 'gene')}) {verdict} this model{gap}. "
+            f"Of {it.random_lists} random lists, {it.random_as_good} did as well as it."
         )
 
 
 def added_value(summary: Summary) -> Iterator[str]:
-    if gain := summary.added_value:
-        verdict = _by_sign(gain, "Yes", "No", "Not clearly")
-        yield f"{verdict}: adding genes to the covariates changes the AUC by {_auc(gain)}."
+    if (gain := summary.added_value) and (it := summary.covariates):
+        yield (
+            f"{_by_sign(gain, 'Yes', 'No', 'Not clearly')}: the AUC is {it.before:.2f} with {in_words(it.covariates)} "
+            f"alone, and {it.after:.2f} with genes too. The change is {_auc(gain)}."
+        )
 
 
 def decision(summary: Summary) -> Iterator[str]:
     if not (it := summary.decision):
         return
     yield (
-        f"For class {it.positive}, sensitivity is {_share(it.sensitivity)} and specificity {_share(it.specificity)}. "
-        f"At a prevalence of {percent(it.prevalence)}, PPV is {_share(it.ppv)} and NPV {_share(it.npv)}."
+        f"It finds {share(it.sensitivity.estimate)} of class {quoted(it.positive)}, and clears "
+        f"{share(it.specificity.estimate)} of the others. Where {share(it.prevalence)} of patients are of that class, "
+        f"a positive call is right {share(it.ppv.estimate)} of the time, and a negative one {share(it.npv.estimate)}."
     )
-    if it.patients < it.patients_needed:
+    if it.target and it.patients < it.patients_needed:
+        side = "positive" if it.target_of == "sensitivity" else "negative"
         yield (
-            f"The cohort is too small to promise the target. It rests on {counted(it.patients, 'patient')}, and "
-            f"even with no miss it would take {it.patients_needed}."
+            f"To show {share(it.target)} {it.target_of} takes at least {it.patients_needed} {side} patients, and this "
+            f"cohort has {it.patients}."
         )
 
 
@@ -76,25 +91,25 @@ def no_call(summary: Summary) -> Iterator[str]:
         return
     if it.error:
         yield (
-            f"With a target error of {percent(it.max_error)}, {_share(it.called)} of samples are called, and "
+            f"With a target error of {share(it.max_error)}, {share(it.called.estimate)} of samples are called, and "
             f"{_share(it.error)} of those calls are wrong."
         )
     else:
-        yield f"No sample can be called: even the most certain calls do not show an error of {percent(it.max_error)}."
+        yield f"No sample can be called: even the most certain calls do not show an error of {share(it.max_error)}."
 
 
 def sample_size(summary: Summary) -> Iterator[str]:
     if gain := summary.doubling_gain:
         verdict = _by_sign(gain, "Probably", "Probably not", "No clear sign")
-        yield f"{verdict}: from half of the patients to all, balanced accuracy changed by {_points(gain)}."
+        yield f"{verdict}: going from half of the patients to all changed accuracy by {_points(gain)}."
     if summary.validation_width:
         yield (
-            f"A validation cohort with this mix of classes needs about {summary.validation_size:,} patients for a 95% "
-            f"interval that is {100 * summary.validation_width:g} points wide."
+            f"A validation needs about {summary.validation_size:,} patients for an interval "
+            f"{100 * summary.validation_width:g} points wide."
         )
 
 
-def answers(summary: Summary) -> dict[str, list[str]]:
-    """By the key of each question that was asked."""
-    each = (gene_lists, signatures, added_value, decision, no_call, sample_size)
-    return {answer.__name__: texts for answer in each if (texts := list(answer(summary)))}
+def answers(summary: Summary) -> list[tuple[str, str, list[str]]]:
+    """For each question that was asked: its key, its words, and the answer."""
+    each = (decision, no_call, added_value, signatures, sample_size, gene_lists, narrowed)
+    return [(it.__name__, QUESTIONS[it.__name__], texts) for it in each if (texts := list(it(summary)))]

@@ -1,21 +1,41 @@
 """results/<dataset>/report.html"""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
-from fewgenes.config import resolve_config
+from fewgenes.config import SharedConfig, resolve_config
+from fewgenes.evaluation import plan
 from fewgenes.evaluation.metrics import leanings
 from fewgenes.evaluation.scores import Summary
 from fewgenes.model.conversion import PanelLogs
-from fewgenes.report import gene_tables, prose
-from fewgenes.report.answers import QUESTIONS, answers
-from fewgenes.report.headline import elsewhere, outcome, verdict
+from fewgenes.phrases import counted
+from fewgenes.report import gene_tables, manuscript
+from fewgenes.report.answers import answers
+from fewgenes.report.gene_tables import MARK
+from fewgenes.report.headline import USES, certainty, outcome
 from fewgenes.report.page import render
 from fewgenes.report.results import Results
 from fewgenes.report.tripod import TRIPOD
 from fewgenes.scales import Scale
+
+
+def _scaled_down(results: Results, config: SharedConfig) -> Iterator[str]:
+    """The defaults that were cut because the cohort is large, each with its rule."""
+    design = results.summary.design
+    if config.evaluation.repeats == "auto" and design.repeats < plan.REPEATS:
+        yield f"The folds were drawn {counted(design.repeats, 'time')}. The rule is {plan.REPEATS_RULE}."
+    if config.permutation.count == "auto" and design.permutations < plan.PERMUTATIONS:
+        yield f"The labels were shuffled {design.permutations} times. The rule is {plan.PERMUTATIONS_RULE}."
+    for method in config.compared:
+        yield from method.scaled_down(results.summary.samples)
+    if (
+        "optima" in results.tables
+        and config.exact.max_size == "auto"
+        and len(results.cohort.classes) > plan.FEW_CLASSES
+    ):
+        yield f"Exact search stopped at pairs. The rule is triples up to {plan.FEW_CLASSES} classes."
 
 
 def _flow(summary: Summary, checks: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -26,7 +46,7 @@ def _flow(summary: Summary, checks: Mapping[str, Any]) -> list[dict[str, Any]]:
             scored = result.metrics.samples if result.metrics else 0
             uses.append(f"{result.called + result.withheld} unseen: {result.withheld} withheld, {scored} scored")
         rows.append(
-            {"name": name, "kept": check["samples"], "use": "; ".join(uses), "dropped": prose.dropped_samples(check)}
+            {"name": name, "kept": check["samples"], "use": "; ".join(uses), "dropped": manuscript.exclusions(check)}
         )
     return rows
 
@@ -55,8 +75,12 @@ def dataset_page(
         "dataset.html",
         name=name,
         summary=summary,
-        verdict=verdict(summary),
-        cautions=list(prose.cautions(summary)),
+        USES=USES,
+        certainty=certainty,
+        marked_names=[
+            name + gene_tables.mark(results, gene) for gene, name in zip(summary.genes, summary.gene_names, strict=True)
+        ],
+        has_marks=any(MARK in it["name"] + it.get("mark", "") for row in panel for it in (row, *row["stand_ins"][:3])),
         classes=results.model.classes.tolist(),
         outcome=outcome,
         is_of_logs=results.model.reading.scale is Scale.LOG,
@@ -66,22 +90,18 @@ def dataset_page(
         gene_table=gene_tables.gene_table(results, panel),
         smaller=gene_tables.smaller_panels(results),
         weights=gene_tables.weights(results),
-        name_of=results.name_of,
-        elsewhere=elsewhere(summary),
         answers=answers(summary),
-        QUESTIONS=QUESTIONS,
         TRIPOD=TRIPOD,
         patients=_patients(results.tables["patients"]) if "patients" in results.tables else None,
         flow=_flow(summary, by_cohort),
-        unseen_scored=results.unseen_scored,
         unseen_errors=missed.replace(withheld),
         errors=errors.assign(times=[f"{it.wrong} of {it.repeats}" for it in errors.itertuples()]).replace(withheld),
         external=summary.unseen,
         tables=results.tables,
         figures=figures,
         checks=by_cohort,
-        scaled_down=list(prose.scaled_down(results, config)),
-        methods_paragraph=prose.methods_paragraph(results, config, version, prose.dropped_samples(checks[0])),
-        citations=prose.citations(config, summary, version),
+        scaled_down=list(_scaled_down(results, config)),
+        methods_paragraph=manuscript.methods_paragraph(results, config, version, checks[0]),
+        citations=manuscript.citations(config, summary, version),
         record=record,
     )

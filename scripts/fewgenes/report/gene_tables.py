@@ -9,12 +9,31 @@ from fewgenes.evaluation.sites import ALL_SITES
 from fewgenes.model.assay import CONSTANT, equation
 from fewgenes.report.results import Results
 
+MARK = "†"
+"""Follows a model-labelled symbol."""
+
+
+def mark(results: Results, gene: str) -> str:
+    return MARK if results.about(gene, "symbol_from") == "model" else ""
+
+
+def _order_by(results: Results, gene: str) -> str:
+    """What says which sequence was measured: its id, unless that is its name, and any clone or accession."""
+    ids = [gene if results.name_of(gene) != gene else "", results.about(gene, "references")]
+    return ", ".join(filter(None, ids)) or results.about(gene, "description")[:60]
+
+
+def _stand_in(results: Results, gene: str, other: str, correlation: float) -> dict[str, Any]:
+    is_probe = results.name_of(other) == results.name_of(gene)
+    name = (f"another probe ({other})" if is_probe else results.name_of(other)) + mark(results, other)
+    return {"name": name, "title": _order_by(results, other), "opposite": correlation < -0.3}
+
 
 def gene_rows(results: Results) -> list[dict[str, Any]]:
     """A row a gene. A class is higher or lower if it lies at least half as far out as the most extreme one."""
     model, rows = results.model, []
     shares = results.tables["frequency"].set_index("gene")["share"]
-    stand_ins = results.tables["stand_ins"].assign(opposite=lambda table: table["correlation"] < -0.3)
+    stand_ins = results.tables["stand_ins"]
     effects = results.tables["effects"].pipe(lambda table: table[table["site"] == ALL_SITES]).groupby("gene")
     spreads = pd.DataFrame(results.values).groupby(results.cohort.y).var().mean() ** 0.5
     for gene, description, spread in zip(
@@ -27,30 +46,33 @@ def gene_rows(results: Results) -> list[dict[str, Any]]:
             {
                 "gene": gene,
                 "name": results.name_of(gene),
+                "mark": mark(results, gene),
+                "order_by": _order_by(results, gene),
                 "description": description,
                 "is_marker": is_marker,
                 "higher": np.flatnonzero(offsets > abs(offsets).max() / 2),
                 "lower": np.flatnonzero(offsets < -abs(offsets).max() / 2),
                 "chosen": shares.get(gene, 0) if len(shares) else None,
-                "stand_ins": stand_ins[stand_ins["gene"] == gene].to_dict("records"),
+                "stand_ins": [
+                    _stand_in(results, gene, it.stand_in, it.correlation)
+                    for it in stand_ins[stand_ins["gene"] == gene].itertuples()
+                ],
             }
         )
     return rows
 
 
 def gene_table(results: Results, panel: list[dict[str, Any]]) -> pd.DataFrame:
-    classes = results.model.classes
-    rows = [
-        row
-        | {side: ", ".join(classes[row[side]]) for side in ("higher", "lower")}
-        | {
-            "stand_ins": ", ".join(
-                results.name_of(it["stand_in"]) + " (opposite)" * it["opposite"] for it in row["stand_ins"]
-            )
-        }
-        for row in panel
+    table, classes = pd.DataFrame(panel), results.model.classes
+    if table.empty:
+        return table
+    for side in ("higher", "lower"):
+        table[side] = [", ".join(classes[places]) for places in table[side]]
+    table["stand_ins"] = [
+        "; ".join(f"{it['name']} [{it['title']}]{' (opposite)' if it['opposite'] else ''}" for it in others)
+        for others in table["stand_ins"]
     ]
-    return pd.DataFrame(rows)
+    return table.assign(mark=table["mark"] == MARK).rename(columns={"mark": "symbol_is_model_labelled"})
 
 
 def smaller_panels(results: Results) -> list[dict[str, Any]]:

@@ -34,13 +34,15 @@ def embedded(entries: Iterable[Any], pngs: Iterable[str], captions: Mapping[str,
     """What a template needs of each figure, by the stem of its files."""
     figures = {}
     for entry, png in zip(map(Entry._make, entries), map(Path, pngs), strict=True):
-        svg = png.with_suffix(".svg").read_bytes()
+        svg, table = png.with_suffix(".svg").read_bytes(), png.with_suffix(".tsv").read_bytes()
+        if table.startswith(b"note\n"):  # There was nothing to draw.
+            continue
         figures[entry.stem] = {
             "points": round(float(re.findall(rb'width="([\d.]+)pt"', svg)[0])),
             "entry": entry,
             "caption": captions[entry.name],
             "image": _data_address(svg, "image/svg+xml"),
-            "table": _download(entry.stem, png.with_suffix(".tsv").read_bytes()),
+            "table": _download(entry.stem, table),
         }
     return figures
 

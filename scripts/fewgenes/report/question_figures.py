@@ -55,7 +55,9 @@ def learning_curve(results: Results) -> Drawn:
         axes.fill_between(table["patients"], table["low"], table["high"], color=PALE),
         axes.axhline(results.summary.chance, **GUIDE),
     ]
-    axes.set(xlim=(0, None), ylim=(0, 1.02), xlabel="Patients in training", ylabel="Balanced accuracy")
+    axes.set(
+        xlim=(0, None), ylim=(0, 1.02), xlabel="Patients in training", ylabel="Balanced accuracy, with no threshold"
+    )
     style.as_percent(axes.yaxis)
     style.add_legend(figure, ["held out", "95% interval", "chance"], handles)
     return figure, table

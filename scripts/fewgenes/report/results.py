@@ -56,12 +56,13 @@ class Results:
     def is_miscalled(calls: pd.DataFrame) -> pd.Series:
         return leanings(calls) != calls["label"]
 
-    @cached_property
-    def _descriptions(self) -> dict[str, str]:
-        return dict(zip(self.cohort.genes.tolist(), self.cohort.descriptions.tolist(), strict=True))
+    def about(self, gene: str, column: str) -> str:
+        """What the table of genes says, if it has that column."""
+        table = self.cohort.gene_table
+        return str(table[column][table.find(np.array([gene]))[0]]) if column in table else ""
 
     def name_of(self, gene: str) -> str:
-        return gene_name(gene, self._descriptions[gene])
+        return gene_name(gene, self.about(gene, "description"))
 
     @cached_property
     def values(self) -> np.ndarray:

@@ -46,7 +46,7 @@ def effects(results: Results) -> Drawn:
         values = [by_site.get((site, *key), np.nan) for key in leading["class"].items()]
         axes.plot(values, np.arange(len(leading)) + offset, style.marker(k), color=style.colour(k), ms=4)
     axes.axvline(0, **GUIDE)
-    axes.set_xlabel("Effect (log2)")
+    axes.set_xlabel("Effect (log scale)")
     style.name_rows(axes, [f"{results.name_of(gene)} in {name}" for gene, name in leading["class"].items()], 40)
     style.add_legend(figure, sites)
     return figure, table

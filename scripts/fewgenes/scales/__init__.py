@@ -57,6 +57,10 @@ class Scale(StrEnum):
         is_flat = (lowest.sum(1) >= max(4, 0.8 * values.shape[1])) | ~values.any(1)
         return lowest & is_flat[:, None]
 
+    def raised(self, values: np.ndarray, by: float) -> np.ndarray:
+        """As if there had been more RNA, by so many log2 units."""
+        return values * 2.0**by if self.is_linear else values - by if self is Scale.CT else values + by
+
     def convert(self, values: np.ndarray, to_linear: bool) -> None:
         """In place, to linear values or to logs. Ct becomes -Ct, and a linear 0 half of its sample's least value."""
         if self is Scale.CT:

@@ -17,12 +17,14 @@ def _centrable(values: np.ndarray, scale: Scale) -> np.ndarray:
 
 
 def is_centred_on_itself(values: np.ndarray, scale: Scale) -> bool:
-    """Whether most genes have a mean or a median of 0 over these very samples, which no chance would give."""
+    """Whether most genes have a mean or a median of 0 over these very samples, or one sample is 0 in all genes."""
     return _is_centred(_centrable(values, scale)) or _is_centred(_centrable(values, Scale.LINEAR))
 
 
 def _is_centred(x: np.ndarray) -> bool:
     genes = x.shape[1]
+    if genes > 1 and (x == 0).all(1).any() and (x < 0).any() and (x > 0).any():  # That sample is the calibrator.
+        return True
     x = x[:, (x < 0).any(0) & (x > 0).any(0)]
     if x.shape[1] < max(1, genes / 2):
         return False

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewgenes.logarithms import mean_of_known, row_products
-from fewgenes.scales import LARGEST_LOG, Scale, how_to_state
+from fewgenes.scales import LARGE_LOG, LARGEST_LOG, Scale, how_to_state
 from fewgenes.scales.recognise import USUAL_CYCLE
 
 ENOUGH_GENES = 30
@@ -80,7 +80,15 @@ class Comparison:
     def has_many_genes(self) -> bool:
         return self.values.shape[1] >= ENOUGH_GENES
 
-    def is_too_large_for_logs(self) -> np.ndarray:
+    def is_on_another_scale(self, scale: Scale) -> np.ndarray:
+        """For each sample, whatever the others are on: linear values among logs, or logs among linear values."""
+        if not scale.is_linear:
+            return self._is_too_large_for_logs()
+        highs = np.fmax.reduce(self.values, axis=1, initial=-np.inf)
+        is_mixed = self.has_many_genes and (highs > 30 * LARGE_LOG).any()
+        return is_mixed & (highs <= LARGE_LOG) & (self.values % 1 > 0).any(1)
+
+    def _is_too_large_for_logs(self) -> np.ndarray:
         """For each sample. A model whose own logs were that large, as its user stated, takes any values."""
         if abs(self.levels).max(initial=0) > LARGEST_LOG:
             return np.zeros(len(self.values), bool)
@@ -110,7 +118,7 @@ class Comparison:
         usual, other = (Scale.CT, Scale.LOG) if self.trained is Scale.CT else (Scale.LOG, Scale.CT)
         is_high, was_high = np.nanmean(self.values) > USUAL_CYCLE, abs(self.levels.mean()) > USUAL_CYCLE
         odds = self._odds_of_direction(usual)
-        if self._is_at_training_level(usual):
+        if self.is_at_training_level(usual):
             odds = max(odds + AT_HOME, self._odds_of_direction_at_home(usual))
         # Only a few small values can be delta Ct in disguise. Any others are what they look like.
         looks_usual = is_high == was_high and (is_high or self.has_many_genes)
@@ -125,7 +133,7 @@ class Comparison:
             negative = np.mean(self.values < 0)
             if negative > (0 if stated is Scale.COUNTS else 0.5) or self._odds_of_linear() < -OVERWHELMING:
                 return Reading(stated, f"the values lie as logs do, not as {stated.words}. {how_to_state(Scale.LOG)}")
-        elif self._odds_of_direction(stated) < -OVERWHELMING and not self.is_too_large_for_logs().any():
+        elif self._odds_of_direction(stated) < -OVERWHELMING and not self._is_too_large_for_logs().any():
             return self._opposite(stated, Scale.LOG if stated is Scale.CT else Scale.CT)
         return Reading(stated)
 
@@ -144,16 +152,17 @@ class Comparison:
         if (self.values < 0).any():
             return False
         odds = self._odds_of_linear()
-        if self._is_at_training_level(Scale.LINEAR) and self.trained.is_linear:
+        if self.is_at_training_level(Scale.LINEAR) and self.trained.is_linear:
             odds += AT_HOME
-        elif self._is_at_training_level(Scale.CT if self.trained is Scale.CT else Scale.LOG):
+        elif self.is_at_training_level(Scale.CT if self.trained is Scale.CT else Scale.LOG):
             odds -= AT_HOME
         if abs(odds) > CLEAR:
             return odds > 0
         return recognised.is_linear if self.has_many_genes else None
 
-    def _is_at_training_level(self, scale: Scale) -> bool:
-        return bool(abs(shifts(scale.logs(self.values), self.levels).mean()) <= SAME_LEVEL)
+    def is_at_training_level(self, scale: Scale) -> bool:
+        gaps = (scale.logs(self.values) - self.levels.mean(0)).ravel()
+        return bool(abs(mean_of_known(gaps, otherwise=np.inf)) <= SAME_LEVEL)
 
     def _worth(self, sums: Sums) -> float:
         """The share of its genes that count as evidence in an average sample."""

@@ -15,10 +15,10 @@ from fewgenes.settings.patterns import expand
 from fewgenes.settings.questions import GeneList, SampleSize, Targets
 
 FOLDER_NAME = re.compile(r"(?!papers$)\w[\w.-]*")
-TRAIT_KEYS = ("label", "split", "group", "batch")
+TRAIT_KEYS = ("label", "split", "group", "batch", "site")
 NONE, UTF_8 = "none", "utf-8-sig"
-SIGNATURE, COVARIATE = "signature:", "covariate:"
-"""These start the names of columns in a cohort's tables."""
+SIGNATURE, COVARIATE, COLUMN, SEX = "signature:", "covariate:", "column:", "sex"
+"""These are, or start, the names of columns in a cohort's tables."""
 Align = Literal["sample", "cohort", "none"]
 
 
@@ -64,7 +64,9 @@ class Source(Section):
     group_pattern: Text = ""
     """A regular expression whose first parentheses pick the group out of `group`, or out of the sample id."""
     batch: Text = ""
-    """The column of the batch or site, within which classes are compared. Found by default; `none` turns that off."""
+    """The column of the batch, within which classes are compared. Found by default; `none` turns that off."""
+    site: Text = ""
+    """The column of the lab or hospital, each of which is also called by a model of the others. Found by default."""
     covariates: Names = ()
     """Columns of the sample sheet, such as age and grade, beyond which the genes should add something."""
     scale: Literal["auto", "log", "linear", "counts", "ct"] = "auto"

@@ -12,9 +12,11 @@ from fewgenes.findings import Findings
 from fewgenes.model.alignment import Align
 from fewgenes.model.bridge import review
 from fewgenes.model.bridge.limits import held_out, profile_for, reading_for
+from fewgenes.model.bridge.thresholds import carried_over
 from fewgenes.model.checks import quality, scale
 from fewgenes.model.conversion import PanelLogs, ReadScale
-from fewgenes.model.detection import absent_in
+from fewgenes.model.decision import Decision
+from fewgenes.model.detection import absent_in, unvarying
 from fewgenes.model.format1 import Sketches
 from fewgenes.model.portable_rule import PortableRule
 from fewgenes.model.predictor import Bridge, Predictor
@@ -42,8 +44,9 @@ def bridge(model: Predictor, known: Cohort, source: str, sha256: str) -> tuple[P
     bridged = replace(
         moved,
         steps=(reading_for(model, lab, y), *steps),
+        decision=_decision(model, moved),
         training=_with_limits(model, moved.training, x, y),
-        may_lack=model.may_lack | absent_in(lab, y, len(model.classes), model.genes),
+        lacked=model.lacked | absent_in(lab, y, len(model.classes), model.genes),
         bridges=(*model.bridges, record),
         profile=profile_for(model.profile, lab, y) if model.profile else None,
     )
@@ -65,6 +68,11 @@ def _usable(model: Predictor, known: Cohort) -> tuple[Samples, np.ndarray]:
         raise InputError(f"Bridging needs a known scale, and {samples.doubt}")
     if samples.doubt:  # Another lab's levels may well look so. The classes will show whether the scale is wrong.
         samples.found.alert("scale_in_doubt", f"Check the scale, since {samples.doubt}")
+    if len(known.classes) > 1 and (is_dead := unvarying(samples.source, samples.scale, model.genes)).any():
+        raise InputError(
+            f"{listing(model.genes[is_dead])} has one value, or was not detected, in all these samples. A bridge would "
+            "build that into the model. Check its assay, or train again with that gene under `ignore`."
+        )
     marks = [*quality.failed(model, samples), *quality.discordant_wells(model, samples)]
     marks += [] if samples.doubt else scale.impossible(model, samples)
     unusable = samples.missing.any(1)
@@ -88,10 +96,6 @@ def _review(model: Predictor, x: np.ndarray, y: np.ndarray, found: Findings) -> 
         )
     if len(absent := np.delete(model.classes, y)):
         found.warn("class_absent", f"No sample is of class {listing(absent)}. Add two or three of each if you can.")
-    if model.decision.positive is not None or model.decision.has_zone:
-        found.warn(
-            "targets_unchecked", "The thresholds of `decision` are kept, but so few samples cannot confirm them."
-        )
     return model.genes[review.reversed_genes(x, y, means, variances)].tolist()
 
 
@@ -108,6 +112,13 @@ def _moved(model: Predictor, x: np.ndarray, y: np.ndarray) -> Predictor:
         return replace(step, means=model.training.means.mean(0)) if isinstance(step, PanelLogs) else step
 
     return replace(model, steps=tuple(map(moved, model.steps)))
+
+
+def _decision(model: Predictor, moved: Predictor) -> Decision:
+    """Any rule but a portable one scores as before, and keeps its limits."""
+    if isinstance(model.scorer, PortableRule) and isinstance(moved.scorer, PortableRule):
+        return carried_over(model.decision, model.scorer, moved.scorer)
+    return model.decision
 
 
 def _with_limits(model: Predictor, reference: ClassReference, x: np.ndarray, y: np.ndarray) -> ClassReference:

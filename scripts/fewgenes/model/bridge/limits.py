@@ -40,7 +40,9 @@ def reading_for(model: Predictor, lab: Cohort, y: np.ndarray) -> ReadScale:
     # The levels were fitted to these samples, so new ones will lie further from them.
     scatter = Sums.of(logs, levels).scatter().max() * np.sqrt((len(y) + 1) / (len(y) - 1))
     scatter, shift = max(float(scatter), model.reading.usual_scatter), float(abs(shifts(logs, levels)).max())
-    return ReadScale(lab.scale, False, genes, levels, round(scatter, 4), usual_shift=round(max(shift, LOADING), 4))
+    return ReadScale(
+        lab.scale, False, genes, levels, round(scatter, 4), (), round(max(shift, LOADING), 4), is_for_one_lab=True
+    )
 
 
 def profile_for(home: Profile, lab: Cohort, y: np.ndarray) -> Profile | None:

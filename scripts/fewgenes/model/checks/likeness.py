@@ -54,7 +54,13 @@ def strangers(model: "Predictor", samples: Samples) -> Marks:
         is_strange |= usual.strangeness(departures) > np.where((share >= WHOLE) & (strangeness <= 1), GROSS, 1)
     is_first_qpcr = samples.scale is Scale.CT and Scale.CT not in model.reading.scales
     is_elsewhere = np.where(np.isnan(drift), is_first_qpcr, drift > 1)
-    if is_strange.any():
-        is_elsewhere |= is_strange & _is_at_another_level(model, samples)
+    if is_strange.any() or model.reads_levels:
+        is_elsewhere |= (is_strange | (model.reads_levels & np.isnan(drift))) & _is_at_another_level(model, samples)
+    if model.decision.has_targets and not model.bridges and np.mean((drift <= 1) & ~is_elsewhere) < WHOLE:
+        samples.found.alert(
+            "targets_unchecked",
+            "The threshold or no-call limit was set on the training platform, and these samples were not shown to be "
+            "from it. On another platform its target does not hold. There, use `fewgenes bridge` first.",
+        )
     yield UNBRIDGED, is_elsewhere
     yield UNLIKE_TRAINING, is_strange & ~is_elsewhere

@@ -19,7 +19,8 @@ _RECENTRE = "use `fewgenes bridge`, or `--align cohort` if the samples mix the c
 CENTRED = Flag(
     "wrong_scale",
     "each gene is centred, as in z-scores and ratios, and the model needs the genes' own levels",
-    f"Give the values from before the centring. If there are none, {_RECENTRE}",
+    "Logs to base 10 can look so too, and need multiplying by 3.32. Otherwise give the values from before the "
+    f"centring. If there are none, {_RECENTRE}",
     withholds=True,
 )
 NOT_CENTRED = Flag(
@@ -63,8 +64,7 @@ def in_doubt(model: "Predictor", samples: Samples) -> Marks:
 
 
 def impossible(model: "Predictor", samples: Samples) -> Marks:
-    if not samples.scale.is_linear:
-        yield WRONG_SCALE, samples.compared.is_too_large_for_logs()
+    yield WRONG_SCALE, samples.compared.is_on_another_scale(samples.scale)
     is_far = model.remoteness(samples.values) > IMPOSSIBLE
     if model.is_portable:
         yield WRONG_SCALE, is_far
@@ -78,6 +78,27 @@ def other_platform(model: "Predictor", samples: Samples) -> Marks:
     if not model.is_portable and samples.scale not in model.reading.scales and samples.align == "sample":
         remoteness = np.maximum(model.remoteness(samples.values), model.reading.remoteness(samples))
         yield OTHER_PLATFORM, (remoteness > UNUSUAL) | (not samples.level_is_known)
+
+
+def shifted(model: "Predictor", samples: Samples) -> Marks:
+    """A model that is not portable takes a higher or lower batch for biology. So no call may hang on such a shift."""
+    if samples.align != "sample" or not model.reads_levels or samples.scale not in model.reading.scales:
+        return
+    compared, source = samples.compared, samples.source
+    if not compared.has_many_genes:
+        samples.found.warn(
+            "level_unchecked",
+            "This model is not portable, and so few genes cannot show whether these samples were normalised as its "
+            "training samples were. If they were not, the calls are wrong. Use `fewgenes bridge` then.",
+        )
+    if by := model.reading.batch_shift(samples):
+        level = source.with_values(samples.scale.raised(source.values, -by), scale=samples.scale, scale_is_open=False)
+        changes = model.calls(model.prepare(level, "none").values) != model.calls(samples.values)
+        reason = f"the samples lie {abs(by):.1f} log2 units {'above' if by > 0 else 'below'} the training samples"
+        yield (
+            OTHER_PLATFORM._replace(reason=f"{reason}, and this model is not portable"),
+            changes & ~np.asarray(samples.off_scale),
+        )
 
 
 def off_scale(model: "Predictor", samples: Samples) -> Marks:

@@ -1,0 +1,73 @@
+"""Labels that are no classes of their own: placeholders, other spellings, and the events of a survival study."""
+
+import re
+from collections import Counter
+from itertools import combinations
+
+from fewgenes.findings import Findings
+from fewgenes.phrases import as_yaml, listing
+from fewgenes.readers import words
+from fewgenes.readers.grid import Texts
+from fewgenes.readers.numbers import is_number
+from fewgenes.settings.dataset import Source
+
+SHORTEST_WORD = 5
+"""In a shorter word, one letter often makes another class, as in MSI and MSS."""
+
+
+def _words(name: str) -> list[str]:
+    """In lower case, whatever joins them. A sign stays, since ER+ is not ER-."""
+    return re.findall(r"[^\W\d_]+|\d+|[+−-](?!\w)|[^\w\s.,/()+−-]", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def _is_slip(a: str, b: str) -> bool:
+    """Whether one letter was changed, added, dropped or swapped. A new first letter makes a new word: atypical."""
+    if min(len(a), len(b)) < SHORTEST_WORD or a[0] != b[0] or not (a + b).isalpha() or a.endswith(("ii", "iv")):
+        return False
+    at = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    a, b = a[at:], b[at:]
+    return a[1:] == b or a == b[1:] or (a[1:] == b[1:] != "") or (a[:2] == b[1::-1] and a[2:] == b[2:])
+
+
+def _are_alike(a: str, b: str) -> bool:
+    ours, theirs = _words(a), _words(b)
+    if " ".join(a.casefold().split()) == " ".join(b.casefold().split()):
+        return True
+    if len(ours) != len(theirs) or min(len(a), len(b)) < SHORTEST_WORD or is_number(a) or is_number(b):
+        return False
+    differing = [(x, y) for x, y in zip(ours, theirs, strict=True) if x != y]
+    return not differing or (len(differing) == 1 and _is_slip(*differing[0]))
+
+
+def query_spellings(counts: Counter[str], spec: Source, found: Findings) -> None:
+    settled = set(spec.classes.values())
+    for (usual, _), (other, _) in combinations(counts.most_common(), 2):
+        if other not in settled and _are_alike(usual, other):
+            settled.add(other)
+            found.refuse(
+                "label_spellings",
+                f"The labels {usual} ({counts[usual]}) and {other} ({counts[other]}) differ only in letter case, "
+                f"spaces or one letter. Set `classes: {{{as_yaml(other)}: {as_yaml(usual)}}}` to merge them, or "
+                f"`classes: {{{as_yaml(other)}: {as_yaml(other)}}}` to keep them apart.",
+            )
+
+
+def _holds_times(name: str, cells: list[str]) -> bool:
+    parts, numbers = [part.casefold() for part in words.parts(name)], set(cells) - words.MISSING
+    is_named = any(words.FOLLOW_UP(part) or words.SURVIVAL(part) for part in parts) and "age" not in parts
+    return is_named and len(numbers) > 5 and all(is_number(cell) and not cell.startswith("-") for cell in numbers)
+
+
+def query_event(traits: Texts, label: str, classes: list[str], found: Findings) -> None:
+    """Alert if the label says who had an event, and another column says when."""
+    is_event = label.casefold() == "status" and set(classes) <= {"0", "1", "2"}
+    is_event |= any(words.SURVIVAL(part) for name in (label, *classes) for part in words.parts(name))
+    times = [name for name, cells in traits.items() if name != label and _holds_times(name, cells)]
+    if len(classes) == 2 and is_event and times:
+        found.alert(
+            "event_as_label",
+            f"{label} and {listing(times, 3)} look like an `event` and its `time`, which call for survival analysis. "
+            "As classes, a patient who was followed for a month counts as free of the event, so real signal can be "
+            "missed. To stay with classes, label who had the event by a set time, and leave out the others who were "
+            "followed for less.",
+        )
