@@ -74,6 +74,7 @@ def threshold(sensitivity, specificity):
 CV = "cross_validation"
 SITUATIONS = {
     "a good cohort": (dict, (CV, 0.9), "promising", []),
+    "a modest signal": (lambda: {"balanced_accuracy": near(0.65)}, (CV, 0.65), "doubtful", ["low_accuracy"]),
     "no signal": (lambda: {"evidence": "none"}, (CV, 0.9), "no", []),
     "weak evidence": (lambda: {"evidence": "weak"}, (CV, 0.9), "doubtful", []),
     "class is batch": (lambda: {"evidence": "confounded"}, None, "no", []),
@@ -169,7 +170,7 @@ def test_a_useless_threshold_is_told_with_its_target_its_cost_and_a_remedy():
 
 def test_a_shortfall_says_whether_bridging_may_help():
     texts = [
-        judge(home().model_copy(update={"validation": {"a": cohort(0.66, auc=auc)}})).obstacles[0].text
+        judge(home().model_copy(update={"validation": {"a": cohort(0.66, auc=auc)}})).obstacles[-1].text
         for auc in (0.95, 0.6)
     ]
     assert ["bridge" in text for text in texts] == [True, False]

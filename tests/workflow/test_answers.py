@@ -25,11 +25,9 @@ def test_one_config_answers_every_question_and_python_gives_the_same(formats, tm
     dataset = {"expression": str(expression), "samples": str(samples), **questions}
     write_config(tmp_path, {"datasets": {"her2": dataset}, **settings})
     done, folder = run("fewgenes", "run", "--cores", 2, cwd=tmp_path), tmp_path / "results/her2"
-    assert all(
-        text in done.stderr and text in (folder / "report.html").read_text()
-        for key, text in QUESTIONS.items()
-        if key != "narrowed"
-    )
+    asked = [text.format(covariates="age_at_diagnosis and nhg") for key, text in QUESTIONS.items() if key != "narrowed"]
+    first_screen = (folder / "report.html").read_text().partition("</header>")[0]
+    assert all(text in done.stderr and text in first_screen for text in asked)
     assert len(done.stderr.splitlines()) <= 50
     methods = read_table(folder / "evaluation/methods.tsv")["method"].tolist()
     assert methods == ["panel", "signature:amplicon", "clinical", "panel+clinical"]

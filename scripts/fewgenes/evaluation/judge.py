@@ -15,6 +15,7 @@ from fewgenes.verdict import Lead, Use, Verdict
 FATAL = ("useless_threshold", "few_calls", "failed_elsewhere")
 DOUBTS = (
     "confounder",
+    "low_accuracy",
     "fell_short",
     "unconfirmed",
     "not_called",
@@ -69,13 +70,18 @@ def _title(summary: Summary, codes: set[str]) -> str:
         return f"{start}, but at the error that you allow, few samples get a call."
     if "failed_elsewhere" in codes:
         return f"{start} in this cohort, but not in samples from elsewhere."
+    if "low_accuracy" in codes:
+        return f"{start} better than chance, but not well."
     short = [name for name, result in summary.validation.items() if summary.fell_short(result)]
     return f"{start} better than chance." + (f" Validation fell short in {listing(short, 3)}." if short else "")
 
 
 def judge(summary: Summary) -> Verdict:
-    lead, found = _lead(summary), list(obstacles.of(summary))
+    lead = _lead(summary)
+    found = list(obstacles.of(summary, lead))
     codes = {finding.code for finding in found}
+    if codes.intersection(FATAL):  # Then the cause of a low figure has been named.
+        found = [finding for finding in found if finding.code != "low_accuracy"]
 
     def gravity(finding: Finding) -> tuple[bool, ...]:
         return finding.code not in FATAL, finding.code not in DOUBTS, finding.level != "alert"

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
-from fewgenes.evaluation.scores import Confounder, Interval, Summary, Unseen
+from fewgenes.evaluation.scores import Confounder, Interval, Metrics, Summary, Unseen
 from fewgenes.findings import Finding
 from fewgenes.phrases import counted, listing, percent, quoted, share
+from fewgenes.verdict import Lead
 
 SMALL_CLASS = 8
 UNSTABLE = 0.4
+LOW = 0.5
+"""Of the way from chance to no error at all."""
 
 
-def of(summary: Summary) -> Iterator[Finding]:
+def of(summary: Summary, lead: Lead | None) -> Iterator[Finding]:
     yield from summary.alerts
     if summary.withheld >= summary.samples / 50:
         yield Finding(
@@ -22,6 +25,11 @@ def of(summary: Summary) -> Iterator[Finding]:
     if not summary.is_finding:
         return
     yield from (Finding("confounder", "alert", _confounder(it, summary)) for it in summary.confounders)
+    if lead and _kept(lead.estimate, 1, summary.chance) < LOW:
+        text = (
+            f"An accuracy of {percent(lead.estimate)} is nearer to guessing than to 100%, and too low for one patient."
+        )
+        yield Finding("low_accuracy", "alert", text)
     yield from _threshold(summary)
     yield from _no_call(summary)
     for name, result in summary.unseen.items():
@@ -90,7 +98,7 @@ def _no_call(summary: Summary) -> Iterator[Finding]:
 
 def _unseen(name: str, result: Unseen, summary: Summary) -> Iterator[Finding]:
     for finding in result.findings:
-        if finding.level == "alert":
+        if finding.level == "alert" and not (finding.code == "targets_unchecked" and result.metrics):
             is_most = 2 * result.withheld > result.called + result.withheld
             yield Finding("not_called" if is_most else finding.code, "alert", f"{name}: {finding.text}")
     if not (metrics := result.metrics) or 2 * metrics.withheld > metrics.samples:
@@ -103,6 +111,7 @@ def _unseen(name: str, result: Unseen, summary: Summary) -> Iterator[Finding]:
             f"{name}: no sample is of class {listing(map(quoted, result.absent_classes))}, so this cannot show that "
             f"the test works. {advice}Add samples of every class.",
         )
+    yield from _target_there(name, metrics, summary)
     if result.is_aligned_as_cohort:
         text = "`align: cohort` let the samples help each other, so its figure is not that of a test on one patient."
         yield Finding("aligned_as_cohort", "warning", f"{name}: {text}")
@@ -129,20 +138,31 @@ def _unseen(name: str, result: Unseen, summary: Summary) -> Iterator[Finding]:
         yield Finding("unconfirmed", "alert", f"{name} has too few patients to rule out chance. Add more.")
 
 
+def _target_there(name: str, metrics: Metrics, summary: Summary) -> Iterator[Finding]:
+    if (it := summary.decision) and it.target:
+        own = metrics.classes[it.positive]
+        reached = own.sensitivity if it.target_of == "sensitivity" else own.specificity
+        if reached and reached.high < it.target:
+            text = f"{it.target_of} was {percent(reached.estimate)}, where you asked for {share(it.target)}"
+            yield Finding(
+                "missed_target", "alert", f"{name}: {text}. On another platform, use `fewgenes bridge` first."
+            )
+
+
 def _other_site(summary: Summary) -> Iterator[Finding]:
     if not (other := summary.other_site):
         return
 
     def is_poor(figure: Interval) -> bool:
-        return figure.high < summary.balanced_accuracy.estimate and figure.estimate < summary.balanced_accuracy.low
+        return figure.high < summary.balanced_accuracy.estimate and summary.is_short(figure.estimate)
 
     kept = _kept(other.estimate, summary.balanced_accuracy.estimate, summary.chance)
     if poor := [f"{name} ({percent(figure.estimate)})" for name, figure in other.sites.items() if is_poor(figure)]:
-        is_overall = other.estimate < summary.balanced_accuracy.low
+        is_overall = summary.is_short(other.estimate)
         yield Finding(
             "failed_elsewhere" if kept < 1 / 3 else "fell_short" if is_overall else "poor_site",
             "alert",
-            f"A model of the other sites did poorly at {listing(poor, 4)}. A new site should use `fewgenes bridge`.",
+            f"A model of the other sites did less well at {listing(poor, 4)}. A new site should use `fewgenes bridge`.",
         )
     elif kept < 1 / 2:
         yield Finding(

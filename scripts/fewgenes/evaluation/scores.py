@@ -210,11 +210,15 @@ class Summary(External, Metrics, Headline):
     def is_finding(self) -> bool:
         return self.evidence in ("clear", "weak")
 
+    def is_short(self, accuracy: float) -> bool:
+        """Whether a balanced accuracy lies below the interval of cross-validation, and by enough to matter."""
+        return accuracy < min(self.balanced_accuracy.low, self.balanced_accuracy.estimate - 0.05)
+
     def fell_short(self, result: Unseen) -> bool:
         """Whether it lies below what cross-validation allows, over the classes that it has."""
         if not (metrics := result.metrics):
             return False
         if metrics.balanced_accuracy and not result.absent_classes:
-            return metrics.balanced_accuracy.estimate < self.balanced_accuracy.low
+            return self.is_short(metrics.balanced_accuracy.estimate)
         pairs = [(it.sensitivity, self.classes[name].sensitivity) for name, it in metrics.classes.items()]
         return sum(there.estimate - here.low for there, here in pairs if there and here) < 0

@@ -10,7 +10,7 @@ QUESTIONS = {
     "gene_lists": "Which genes were allowed?",
     "decision": "How does it do as a test?",
     "no_call": "Which samples should not be called?",
-    "added_value": "Do the genes add to the covariates?",
+    "added_value": "Do the genes add to {covariates}?",
     "signatures": "Is it better than a published signature?",
     "sample_size": "Would more patients help?",
 }
@@ -65,8 +65,8 @@ def signatures(summary: Summary) -> Iterator[str]:
 def added_value(summary: Summary) -> Iterator[str]:
     if (gain := summary.added_value) and (it := summary.covariates):
         yield (
-            f"{_by_sign(gain, 'Yes', 'No', 'Not clearly')}: the AUC is {it.before:.2f} with {in_words(it.covariates)} "
-            f"alone, and {it.after:.2f} with genes too. The change is {_auc(gain)}."
+            f"{_by_sign(gain, 'Yes', 'No', 'Not clearly')}: the AUC is {it.before:.2f} without the genes, "
+            f"and {it.after:.2f} with them. The change is {_auc(gain)}."
         )
 
 
@@ -112,4 +112,6 @@ def sample_size(summary: Summary) -> Iterator[str]:
 def answers(summary: Summary) -> list[tuple[str, str, list[str]]]:
     """For each question that was asked: its key, its words, and the answer."""
     each = (decision, no_call, added_value, signatures, sample_size, gene_lists, narrowed)
-    return [(it.__name__, QUESTIONS[it.__name__], texts) for it in each if (texts := list(it(summary)))]
+    names = in_words(summary.covariates.covariates) if summary.covariates else ""
+    asked = {answer.__name__: list(answer(summary)) for answer in each}
+    return [(key, QUESTIONS[key].format(covariates=names), texts) for key, texts in asked.items() if texts]

@@ -9,7 +9,7 @@ from fewgenes.report.answers import answers
 
 USES = {
     "validated": ("Yes", "It held in samples from elsewhere."),
-    "promising": ("Promising", "It has yet to be shown in another lab."),
+    "promising": ("Promising", "It has yet to be shown in another lab, where accuracy is often lower."),
     "doubtful": ("In doubt", "Read the cautions first."),
     "no": ("No", "Do not use this model as it is."),
 }
