@@ -113,6 +113,13 @@ def test_genes_that_all_rise_together_give_a_plain_panel_and_say_why():
     assert analyse(*rising_together()).summary.portable
 
 
+@pytest.mark.parametrize("keys", [{}, {"candidates": [f"G{gene}" for gene in range(30)]}])
+def test_a_slight_rise_of_all_of_many_genes_is_loading_and_does_not_classify(keys):
+    x, y = tumours(300, effect=0)
+    summary = analyse(x + 0.25 * y[:, None], y, **keys).summary
+    assert summary.portable and summary.balanced_accuracy.estimate < 0.6
+
+
 def test_raw_cycles_never_give_a_plain_panel_that_reads_the_amount_of_rna():
     x, y = rising_together()
     assert analyse(36 - x[:, :6], y, scale="ct").summary.portable

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from fewgenes.files import read_json, read_table
 from fewgenes.methods import METHODS
-from support import QUICK, as_cohort, classes_apart, run, write_cohort, write_config
+from support import QUICK, ROOT, as_cohort, classes_apart, run, write_cohort, write_config
 
 
 @pytest.fixture(scope="module")
@@ -152,3 +152,71 @@ def test_a_panel_of_no_genes_gets_a_report_with_every_method(tmp_path):
     write_config(tmp_path, {"datasets": {"d": dataset}, "evaluation": {"repeats": 1}, "permutation": {"count": 2}})
     assert "No signal" in run("fewgenes", "run", "--cores", 2, cwd=tmp_path).stderr
     assert read_json(tmp_path / "results/d/summary.json")["genes"] == []
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    """The example, with a missing value, a missing label, and a validation cohort that lacks some genes."""
+    folder, given = tmp_path_factory.mktemp("example"), ROOT / "resources/example"
+    values, samples = (
+        pd.read_csv(given / name, sep="\t", index_col=0) for name in ("expression.tsv.gz", "samples.tsv")
+    )
+    values.iloc[0, 0], samples.iloc[1, 0], is_test = None, None, samples["set"] == "test"
+    values.loc[:, ~is_test].to_csv(folder / "train.tsv", sep="\t")
+    values.loc[:, is_test][:-8].to_csv(folder / "other.tsv", sep="\t")
+    samples.to_csv(folder / "samples.tsv", sep="\t")
+    keys = {"samples": "samples.tsv", "label": "subtype"}
+    dataset = keys | {"expression": "train.tsv", "annotation": str(given / "genes.tsv")}
+    dataset |= {
+        "include": ["gene187", "gene2050", "gene1389"],
+        "validation": {"later": keys | {"expression": "other.tsv"}},
+    }
+    write_config(folder, {"datasets": {"d": dataset}, "compare": ["pca"], "permutation": {"count": 4}})
+    run("fewgenes", "run", "--cores", 2, cwd=folder)
+    return folder / "results/d"
+
+
+def test_the_page_is_short_and_prints_as_it_is_seen(browser, example):
+    page = opened(browser, example / "report.html")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    text = page.inner_text("main")
+    assert len(text.split()) < 1150 and page.evaluate("document.documentElement.scrollHeight") < 6.4 * 800
+    assert (
+        len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) <= 8 and not page.locator("details[open]").count()
+    )
+    assert "Miscalled as" in text and not re.search("Brier|Most often called|Coefficients", page.text_content("main"))
+    assert not page.locator("#figure-confusion, #figure-other_site, #figure-effects, #figure-scores").count()
+    assert (example / "figures/scores.svg").exists()
+
+
+def test_the_genes_can_be_ordered_from_the_page(browser, example):
+    page = opened(browser, example / "report.html")
+    table = page.locator("#panel + .scroll")
+    assert all(text in table.inner_text() for text in ("FCGRT†", "gene2050 clone 295985", "clone 296448"))
+    assert "IGF2†" not in table.locator(
+        "tr", has_text="clone 296448"
+    ).inner_text() and "model-labelled" in page.inner_text("main")
+    table.evaluate("part => part.scrollLeft = 200")
+    assert table.evaluate("part => part.scrollLeft") > 0 and table.locator("td").first.bounding_box()["x"] > 0
+
+
+def test_the_methods_paragraph_says_what_was_done_and_nothing_else(browser, example):
+    page, summary = opened(browser, example / "report.html"), read_json(example / "summary.json")
+    text = page.inner_text("blockquote")
+    said = (
+        "excluded 1 sample without a label",
+        "1 missing value",
+        "left out 8 genes",
+        "cohort later",
+        *summary["gene_names"],
+    )
+    assert all(part in text for part in said) and not re.search("log2|Dropped|named before|S02|`", text)
+    assert "narrowed to the 2,300 genes" in page.inner_text("header")
+
+
+def test_the_page_the_summary_and_the_model_have_one_verdict(browser, example):
+    page, summary = opened(browser, example / "report.html"), read_json(example / "summary.json")
+    assert page.inner_text("h1") == summary["verdict"]["title"] == read_json(example / "model.json")["verdict"]["title"]
+    assert f"{summary['verdict']['lead']['estimate']:.1%}" in page.inner_text(".tiles")
+    counts = summary["validation"]["later"]
+    assert counts["confident"]["correct"] + counts["uncertain"]["correct"] == counts["metrics"]["correct"]

@@ -3,16 +3,14 @@
 import numpy as np
 
 from fewgenes.cohort import Cohort
+from fewgenes.learning.candidates import allowed
+from fewgenes.logarithms import MANY_GENES
 from fewgenes.scales import Scale
 from fewgenes.scales.recognise import USUAL_CYCLE
 from fewgenes.strata import balanced_weights, codes
 
 DEAR = 0.08
 """Of balanced accuracy. A portable panel that costs less than this is worth it."""
-
-
-def _row_means(x: np.ndarray) -> np.ndarray:
-    return x.mean(1)
 
 
 def _separations(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -22,17 +20,26 @@ def _separations(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return explained.var(0) / (x - explained).var(0).clip(1e-12)
 
 
-def may_be_plain(training: Cohort, logs: Cohort) -> bool:
-    """Raw cycles still hold each sample's amount of RNA, which a plain panel would take for its class."""
-    parts = [part for _, part in training.by_scale() if part.scale is Scale.CT]
-    return _rise_together(logs) and not any(np.nanmedian(part.values) > USUAL_CYCLE for part in parts)
-
-
-def _rise_together(logs: Cohort) -> bool:
+def _rise_together(x: np.ndarray, y: np.ndarray) -> bool:
     """Whether the genes' mean tells the classes apart nearly as well as the best gene. A portable panel loses it."""
-    mean, classes = _separations(logs.data.by_row(_row_means).array[:, None], logs.y)[0], len(logs.classes)
-    is_real = mean * (len(logs.y) - classes) > classes - 1 + 6 * (2 * (classes - 1)) ** 0.5
-    return bool(is_real and mean > _separations(logs.values, logs.y).max() / 4)
+    mean, freedom = _separations(x.mean(1, keepdims=True), y)[0], y.max()
+    is_real = mean * (len(y) - freedom - 1) > freedom + 6 * (2 * freedom) ** 0.5
+    return bool(is_real and mean > _separations(x, y).max() / 4)
+
+
+def may_be_plain(training: Cohort, logs: Cohort) -> bool:
+    """Not where the rise is known to be the amount of RNA: in raw cycles, or where many genes all share it."""
+    is_large = len(logs.genes) >= MANY_GENES
+    if is_large and "candidates" not in logs.gene_table:
+        return False
+    if any(np.nanmedian(part.values) > USUAL_CYCLE for _, part in training.by_scale() if part.scale is Scale.CT):
+        return False
+    loading = logs.data.by_row(_row_means).array[:, None] if is_large else 0
+    return _rise_together(allowed(logs).values - loading, logs.y)
+
+
+def _row_means(x: np.ndarray) -> np.ndarray:
+    return x.mean(1)
 
 
 def costs_dearly(portable: np.ndarray, plain: np.ndarray, training: Cohort) -> bool:

@@ -80,7 +80,7 @@ class Procedure:
     def settled(self, training: Cohort, seed: int) -> tuple[Self, ZScores | Logs]:
         """The procedure for these samples, and what it makes of them. It is a plain one if inner folds insist."""
         prepared, method = self.prepare(training, seed), self.method.plain_alternative()
-        if not (method and isinstance(prepared, Logs) and may_be_plain(training, allowed(prepared.cohort))):
+        if not (method and isinstance(prepared, Logs) and may_be_plain(training, prepared.cohort)):
             return self, prepared
         plain = replace(self, method=method)
         options = (self, prepared), (plain, plain.prepare(training, seed))

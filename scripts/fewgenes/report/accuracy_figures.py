@@ -94,15 +94,15 @@ def _square(axes: Axes, xlabel: str, ylabel: str) -> None:
 
 
 def draw_roc(axes: Axes, table: pd.DataFrame, classes: np.ndarray) -> dict[str, pd.DataFrame]:
-    """A curve for each class that these calls have, against the others."""
+    """A curve for each class that these calls have, against the rest. Of two, the mirrored one is not drawn."""
     curves = {}
     for k, (name, column) in enumerate(zip(classes, probability_columns(classes), strict=True)):
         tally = pd.crosstab(-table[column].fillna(1 / len(classes)), table["label"] == name).cumsum()
         if tally.shape[1] == 2:
             false, true = (np.r_[0, tally[side] / tally[side].iloc[-1]] for side in (False, True))
-            axes.plot(
-                false, true, color=style.colour(k), lw=1.4, marker=style.marker(k), ms=4, markevery=(0.03 * k, 0.3)
-            )
+            if len(classes) > 2 or k == 1:
+                marks: dict = {"marker": style.marker(k), "ms": 4, "markevery": (0.03 * k, 0.3)}
+                axes.plot(false, true, color=style.colour(k), lw=1.4, **marks)
             curves[name] = pd.DataFrame({"false_positive_rate": false, "sensitivity": true})
     _square(axes, "Other classes wrongly called as it", "Class found (sensitivity)")
     return curves
@@ -110,8 +110,11 @@ def draw_roc(axes: Axes, table: pd.DataFrame, classes: np.ndarray) -> dict[str, 
 
 def roc(results: Results) -> Drawn:
     figure, (axes,) = style.canvas(3.5, width=_width(results))
-    curves = draw_roc(axes, results.predictions, results.model.classes)
-    style.add_legend(figure, results.model.classes)
+    curves = draw_roc(axes, results.predictions, classes := results.model.classes)
+    if len(classes) > 2:
+        style.add_legend(figure, classes)
+    else:
+        style.add_legend(figure, classes[1:], [Line2D([], [], color=style.colour(1), marker=style.marker(1))])
     return figure, pd.concat(curves, names=["class", None]).reset_index(level=0)
 
 
