@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from fewgenes.cohort import Cohort, Table
+from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import HeldOut
 from fewgenes.evaluation.scores import Confounder
-from fewgenes.gene_ids import match_genes
 from fewgenes.learning.logs import comparable_logs
 from fewgenes.settings.dataset import COLUMN, SEX
 from fewgenes.strata import balanced_weights, follows_class
 
-FEMALE = ("XIST", "Xist")
-MALE = ("RPS4Y1", "DDX3Y", "KDM5D", "EIF1AY", "UTY", "USP9Y", "ZFY", "TXLNGY", "Ddx3y", "Eif2s3y", "Kdm5d", "Uty")
+SIGNS = {"XIST": -1} | dict.fromkeys(("RPS4Y1", "DDX3Y", "KDM5D", "EIF1AY", "UTY", "USP9Y", "ZFY", "EIF2S3Y"), 1)
+"""The genes that mark sex in humans or in mice: 1 if high in males, and -1 if high in females."""
 SIGNAL_LEFT = 1 / 3
 """A column explains the signal away if less than this share of it is left within the column's levels."""
 APART = 4
@@ -22,19 +21,15 @@ APART = 4
 
 
 def sex_genes(cohort: Cohort) -> dict[str, int]:
-    """The id of each gene or probe that marks sex: 1 if it is high in men, and -1 if it is high in women."""
-    names = np.array([*FEMALE, *MALE])
-    rows = match_genes(Table(id=names, description=np.full(len(names), "")), cohort.gene_table)
-    return {
-        str(cohort.genes[row]): -1 if name in FEMALE else 1
-        for name, own in zip(names, rows, strict=True)
-        for row in own
-    }
+    """The sign of each gene or probe whose id or symbol is one of those."""
+    names = zip(cohort.genes.tolist(), cohort.descriptions.tolist(), strict=True)
+    signs = {gene: SIGNS.get(gene.partition("|")[0].upper()) or SIGNS.get(text.upper()) for gene, text in names}
+    return {gene: sign for gene, sign in signs.items() if sign}
 
 
-def _sex_by_genes(cohort: Cohort) -> np.ndarray | None:
+def _sex_by_genes(cohort: Cohort, signs: dict[str, int]) -> np.ndarray | None:
     """None unless those genes divide the samples into two clear groups."""
-    if not (signs := sex_genes(cohort)):
+    if not signs:
         return None
     x = comparable_logs(cohort, np.array(list(signs)))
     scores = (x - x.mean(0)) @ (x.std(0) * list(signs.values()))
@@ -74,10 +69,11 @@ def find_confounders(held_out: HeldOut, cohort: Cohort, panel: np.ndarray) -> It
             yield Confounder(
                 column=key.removeprefix(COLUMN), within=within.balanced(within.correct), chance=within.chance
             )
-    sex = cohort.sample_table[SEX] if SEX in cohort.sample_table else _sex_by_genes(cohort)
+    signs = sex_genes(cohort)
+    sex = cohort.sample_table[SEX] if SEX in cohort.sample_table else _sex_by_genes(cohort, signs)
     if sex is not None and (sex == "label").any():
         return
-    in_panel = [gene for gene in sex_genes(cohort) if gene in panel]
+    in_panel = [gene for gene in signs if gene in panel]
     follows = sex is not None and follows_class(cohort.y, sex)
     within = _within(held_out, sex[order]) if sex is not None else None
     if in_panel or (follows and (not within or _is_explained_away(held_out, within))):
