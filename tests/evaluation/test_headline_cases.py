@@ -51,9 +51,21 @@ def test_a_cohort_of_one_class_gives_a_sensitivity_and_no_balanced_accuracy(batc
     ],
 )
 def test_lanes_are_batches_but_no_sites(column, keys, is_site):
-    summary = analyse(*tumours(36, genes=40), sheet={column: [f"x{i // 12}" for i in range(36)]}, **keys).summary
+    x, y = tumours(36, genes=40)
+    summary = analyse(
+        x + RNG.normal(0, 1, (3, 40))[np.arange(36) // 12],
+        y,
+        sheet={column: [f"x{i // 12}" for i in range(36)]},
+        **keys,
+    ).summary
     assert summary.design.batches == 3 and bool(summary.other_site) == is_site
     assert summary.verdict.lead.source == ("other_site" if is_site else "cross_validation")
+
+
+def test_a_column_called_site_leads_only_if_its_genes_differ_as_labs_do():
+    sheet = {"site": np.resize(["upper outer", "lower inner", "central"], 60)}
+    assert analyse(*tumours(60), sheet=sheet).summary.verdict.lead.source == "cross_validation"
+    assert analyse(*tumours(60), sheet=sheet, site="site").summary.verdict.lead.source == "other_site"
 
 
 def with_targets(x, y, **targets):
@@ -79,16 +91,17 @@ def test_a_no_call_limit_allows_for_a_rare_class():
     assert np.mean(called) > 0.75 and np.mean(wrong) < 0.055
 
 
-def test_targets_are_doubted_on_another_platform_and_carried_over_by_a_bridge():
-    x, y = tumours(1400, effect=0.9)
-    model, found = with_targets(x[:200], y[:200], positive="c1", sensitivity=0.95), []
+@pytest.mark.parametrize(("side", "target"), [("sensitivity", 0.95), ("specificity", 0.95), ("specificity", 0.7)])
+def test_targets_are_doubted_on_another_platform_and_carried_over_by_a_bridge(side, target):
+    x, y = tumours(1400, effect=0.7)
+    model, found = with_targets(x[:200], y[:200], positive="c1", **{side: target}), []
     for seed in range(20):
         lab = panel_alone(model, as_cohort(x[200:] + np.random.default_rng(seed).normal(0, 1.3, 200), y[200:]))
         assert "its target does not hold" in str(model.predict(lab).findings())
         calls = bridge(model, lab.take(np.arange(8) + 8 * seed), "", "")[0].predict(lab)
         assert "carried over" in str(calls.findings())
-        found.append((calls.calls == "c1")[lab.y == 1].mean())
-    assert np.mean(found) == pytest.approx(0.95, abs=0.03)
+        found.append((calls.calls == lab.labels)[lab.y == (side == "sensitivity")].mean())
+    assert np.mean(found) == pytest.approx(target, abs=0.06)
 
 
 def rising_together():
@@ -140,17 +153,24 @@ def following(y):
     return np.where(np.arange(len(y)) // 2 % 10 == 0, 1 - y, y)
 
 
-@pytest.mark.parametrize("column", ["RNA_library", "Kit", "purity"])
+COLUMNS = {
+    "RNA_library": lambda side: np.array(["poly-A", "stranded"])[side],
+    "Fixed": lambda side: np.array(["FFPE", ""])[side],
+    "purity": lambda side: side + np.random.default_rng(0).random(len(side)) / 2,
+    "collected": lambda side: [f"{1 + i % 28}/{1 + i % 12}/{2015 + 3 * it}" for i, it in enumerate(side)],
+}
+
+
+@pytest.mark.parametrize("column", COLUMNS)
 def test_a_column_that_alone_moves_the_genes_is_named_whatever_it_is_called(column):
     x, y = tumours(100, effect=0)
     x[:, :8] += np.outer(following(y), [3, -3] * 4)
-    values = (
-        following(y) + RNG.random(100) / 2 if column == "purity" else np.array(["poly-A", "stranded"])[following(y)]
-    )
-    analysis = analyse(x, y, sheet={column: values})
+    sheet = {column: COLUMNS[column](following(y))}
+    analysis = analyse(x, y, sheet=sheet)
     (found,) = analysis.summary.confounders
     assert found.column == column and found.within.estimate < 0.62 and analysis.summary.verdict.use == "doubtful"
     assert f"{column} may be the cause" in repr(analysis) and "may be biology" in repr(analysis)
+    assert analyse(x, y, sheet=sheet, batch=column).summary.evidence == "none"  # As the alert advises.
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -27,14 +27,22 @@ def home():
     ).summary
     classes = {name: it.model_copy(update={"sensitivity": near(0.9)}) for name, it in summary.classes.items()}
     return summary.model_copy(
-        update={"balanced_accuracy": near(0.9), "classes": classes, "permutation_p": 0.005, "stability": 1}
+        update={
+            "balanced_accuracy": near(0.9),
+            "classes": classes,
+            "permutation_p": 0.005,
+            "design": summary.design.model_copy(update={"permutations": 199}),
+            "stability": 1,
+        }
     )
 
 
-def cohort(estimate, half=0.08, auc=0.95, absent=(), withheld=0, **others):
+def cohort(estimate, half=0.08, auc=0.95, absent=(), withheld=0, sensitivity=None, **others):
     classes = {
         name: it.model_copy(
-            update={"samples": 0, "sensitivity": None} if name in absent else {"sensitivity": near(estimate)}
+            update={"samples": 0, "sensitivity": None}
+            if name in absent
+            else {"sensitivity": near(sensitivity or estimate)}
         )
         for name, it in home().classes.items()
     }
@@ -95,7 +103,7 @@ SITUATIONS = {
     "tiny validation": (
         lambda: {"validation": {"a": cohort(0.85, 0.4)}},
         ("validation", 0.85),
-        "doubtful",
+        "promising",
         ["unconfirmed"],
     ),
     "one class": (
@@ -122,10 +130,37 @@ SITUATIONS = {
         "doubtful",
         ["not_called"],
     ),
+    "good cohort, poor sites": (
+        lambda: {"validation": {"a": cohort(0.9)}, "other_site": sites(0.5, 0.6)},
+        ("validation", 0.9),
+        "doubtful",
+        ["fell_short"],
+    ),
+    "one site at chance": (
+        lambda: {"other_site": sites(0.5, *[0.92] * 6)},
+        ("other_site", 0.86),
+        "doubtful",
+        ["fell_short"],
+    ),
+    "a class missed elsewhere": (
+        lambda: {"validation": {"a": cohort(0.85, sensitivity=0.4)}},
+        ("validation", 0.85),
+        "doubtful",
+        ["missed_class"],
+    ),
+    "too many errors elsewhere": (
+        lambda: {
+            "no_call": NoCall(max_error=0.05, called=near(0.9), error=near(0.04, 0.02)),
+            "validation": {"a": cohort(0.86, error_of_calls=near(0.2))},
+        },
+        ("validation", 0.86),
+        "doubtful",
+        ["missed_target"],
+    ),
     "good sites": (lambda: {"other_site": sites(0.88, 0.86)}, ("other_site", 0.87), "validated", []),
     "poor sites": (lambda: {"other_site": sites(0.55, 0.6)}, ("other_site", 0.575), "no", ["failed_elsewhere"]),
     "sites without a class": (
-        lambda: {"other_site": sites(0.9, 0.9, has_every_class=False)},
+        lambda: {"other_site": sites(0.9, 0.9, may_lead=False)},
         (CV, 0.9),
         "promising",
         [],

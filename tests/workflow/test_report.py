@@ -9,7 +9,6 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from fewgenes.files import read_json, read_table
-from fewgenes.methods import METHODS
 from support import QUICK, ROOT, as_cohort, classes_apart, run, write_cohort, write_config
 
 
@@ -131,7 +130,9 @@ def test_a_model_of_all_genes_or_of_none_gets_a_page_too(browser, tmp_path, prim
     run("fewgenes", "run", "--cores", 2, cwd=tmp_path)
     summary = read_json(tmp_path / "results/d/summary.json")
     assert (len(summary["genes"]), summary["permutation_p"]) == ({"dense": 1200, "majority": 0}[primary], None)
-    assert METHODS[primary].title in opened(browser, tmp_path / "results/d/report.html").inner_text("blockquote")
+    assert {"dense": "ridge logistic", "majority": "largest class"}[primary] in opened(
+        browser, tmp_path / "results/d/report.html"
+    ).inner_text("blockquote")
 
 
 def test_snakemakes_report_has_every_figure_with_its_caption_and_category(project, tmp_path):

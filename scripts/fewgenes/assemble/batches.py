@@ -1,16 +1,18 @@
 """Which samples were measured together, and which came from one site, by a column or by their file."""
 
+import re
 from collections import Counter
 
 import numpy as np
 
+from fewgenes.assemble.columns import in_bands
 from fewgenes.assemble.files import FILE
 from fewgenes.assemble.traits import find_trait, is_split, known
 from fewgenes.findings import Findings
 from fewgenes.phrases import listing
 from fewgenes.readers import words
 from fewgenes.readers.grid import Texts
-from fewgenes.settings.dataset import NONE, Source
+from fewgenes.settings.dataset import NONE, SITE_IS_GUESSED, Source
 from fewgenes.strata import balanced_weights, codes
 
 LEAST_SIZE = 3
@@ -36,10 +38,18 @@ def _worth(labels: np.ndarray, batches: np.ndarray) -> float:
     return float(1 / (weights @ weights)) if weights.any() else 0.0
 
 
+def _named_batches(cells: list[str]) -> list[str]:
+    """Measurements and dates that hardly repeat would leave each sample alone, so they are cut into bands."""
+    is_measured = len(set(cells)) > len(cells) / LEAST_SIZE or any(
+        re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in cells
+    )
+    return in_bands(known(cells)) if is_measured else known(cells)
+
+
 def _columns(traits: Texts, labels: np.ndarray, spec: Source, label: str) -> Texts:
     """Those that name batches or sites, with the one that is most tied to the class first."""
     if spec.batch:
-        columns = {} if spec.batch == NONE else {spec.batch: known(find_trait(traits, "batch", spec.batch))}
+        columns = {} if spec.batch == NONE else {spec.batch: _named_batches(find_trait(traits, "batch", spec.batch))}
     else:
         free = {name: known(cells) for name, cells in traits.items() if name not in (label, *spec.traits, *spec.ignore)}
         columns = {name: cells for name, cells in free.items() if _names_batches(name, cells, labels)}
@@ -48,17 +58,14 @@ def _columns(traits: Texts, labels: np.ndarray, spec: Source, label: str) -> Tex
     return dict(sorted(columns.items(), key=lambda column: _worth(labels, np.array(column[1]))))
 
 
-def find_batches(
-    traits: Texts, labels: np.ndarray, spec: Source, label: str, found: Findings
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's site and batch. The first column gives the batches, and others may divide them.
+def find_batches(traits: Texts, labels: np.ndarray, spec: Source, label: str, found: Findings) -> dict[str, np.ndarray]:
+    """Each sample's site and batch, as columns. The first column gives the batches, and others may divide them.
 
     The lanes or plates of one lab are batches, but say nothing of another lab. So they are no sites.
     """
     columns = {name: np.array(cells) for name, cells in _columns(traits, labels, spec, label).items()}
-    nowhere = np.full(len(labels), "")
     if not columns:
-        return nowhere, nowhere
+        return {}
     first, *others = columns
     used, batches = [first], columns[first]
     for name in others:
@@ -73,4 +80,8 @@ def find_batches(
             f"{source} were taken for {len(set(batches))} batches, and classes are compared only within a batch. "
             "`batch: none` turns that off.",
         )
-    return columns.get(spec.site or next(filter(words.SITE, columns), ""), nowhere), batches
+    site = spec.site or next(filter(words.SITE, columns), "")
+    # A column that is called just `site` may be of the body as well.
+    is_guessed = site in columns and not spec.site and site.casefold() == "site"
+    doubt = {SITE_IS_GUESSED: np.full(len(labels), "yes")} if is_guessed else {}
+    return {"site": columns.get(site, np.full(len(labels), "")), "batch": batches, **doubt}

@@ -13,6 +13,7 @@ from fewgenes.phrases import counted, listing
 from fewgenes.readers.limits import enforce_shape
 from fewgenes.readers.words import repeats
 from fewgenes.scales import Scale
+from fewgenes.settings.dataset import SITE_IS_GUESSED
 
 
 def _on_shared_genes(parts: Mapping[str, Cohort], found: Findings) -> list[Cohort]:
@@ -49,7 +50,7 @@ def merge(parts: Mapping[str, Cohort], found: Findings) -> Cohort:
                 scale=np.full(len(part.samples), part.scale.value if len(scales) > 1 else ""),
             )
         )
-    columns = dict.fromkeys(key for table in tables for key in table)
+    columns = dict.fromkeys(key for table in tables for key in table if key != SITE_IS_GUESSED)
     samples = Table(
         {key: np.concatenate([it.get(key, np.full(len(it["id"]), "")) for it in tables]) for key in columns}
     )

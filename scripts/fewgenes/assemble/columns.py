@@ -14,13 +14,16 @@ from fewgenes.strata import codes, follows_class
 
 BANDS = 8
 """Numbers and dates with more values than this are cut into so many bands."""
-_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+_DATE = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{2,4})").match
 
 
-def _number(cell: str) -> float | None:
-    if date := _DATE.match(cell):
-        return 365.25 * int(date[1]) + 30.4 * int(date[2]) + int(date[3])
-    return parse_cell(cell, "," if "," in cell else ".")
+def _numbers(cells: list[str]) -> np.ndarray:
+    """NaN for what is neither a number nor a date. A date is in days, roughly."""
+    if not all(dates := [_DATE(cell) for cell in cells]):
+        return np.array([parse_cell(cell, "," if "," in cell else ".") for cell in cells], float)
+    parts = np.array([date.groups() for date in dates if date], float)
+    first = parts[:, 0].max()
+    return parts @ ([365.25, 30.4, 1] if first > 31 else [1, 30.4, 365.25] if first > 12 else [30.4, 1, 365.25])
 
 
 def _bands(numbers: np.ndarray) -> np.ndarray:
@@ -33,24 +36,27 @@ def _bands(numbers: np.ndarray) -> np.ndarray:
     return bands
 
 
-def _levels(cells: list[str]) -> np.ndarray:
-    """'' where it is not known."""
-    levels = np.array([cell[:300].casefold() for cell in known(cells)], "U300")
-    if len(set(filled := levels[levels != ""].tolist())) > BANDS:
-        numbers = np.array(list(map(_number, filled)), float)
-        if np.isfinite(numbers).all():
-            levels[levels != ""] = _bands(numbers)
-    return np.array(levels.tolist())
+def in_bands(cells: list[str]) -> list[str]:
+    """Many different numbers or dates as a few bands. Any other cells, and blanks, stay as they are."""
+    filled = list(filter(None, cells))
+    if len(set(filled)) <= BANDS or not np.isfinite(numbers := _numbers(filled)).all():
+        return cells
+    bands = dict(zip(filled, _bands(numbers), strict=True))
+    return [f"band {bands[cell] + 1}" if cell else "" for cell in cells]
 
 
 def with_columns_that_follow_the_class(cohort: Cohort, traits: Texts, label: str) -> Cohort:
     """A column of sex is kept in any case, under a name of its own, since the genes need not then be asked."""
     columns = {}
     for name, cells in traits.items():
-        levels = _levels(cells)
-        rows = (levels != "") & ~cohort.is_test
-        if rows.any() and (words.SEX(name) or all(map(words.MALE_OR_FEMALE, set(levels[rows].tolist())))):
-            columns[SEX] = np.full(len(levels), "label") if name.casefold() == label.casefold() else levels
-        elif name.casefold() != label.casefold() and follows_class(cohort.y[rows], levels[rows]):
+        levels, is_label = (
+            np.array(in_bands([cell[:300].casefold() for cell in known(cells)])),
+            name.casefold() == label.casefold(),
+        )
+        if (given := set(levels.tolist()) - {""}) and (words.SEX(name) or all(map(words.MALE_OR_FEMALE, given))):
+            columns[SEX] = np.full(len(levels), "label") if is_label else levels
+            continue
+        levels = np.where(levels == "", "blank", levels)  # As in a column that says FFPE, or nothing.
+        if not is_label and follows_class(cohort.y[~cohort.is_test], levels[~cohort.is_test]):
             columns[COLUMN + name] = levels
     return cohort.with_samples(**columns)

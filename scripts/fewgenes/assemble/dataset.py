@@ -188,8 +188,7 @@ def _describe_samples(
     with found.collecting():
         rows = Table(id=np.array(matrix.samples)).find(cohort.samples)
         kept = {name: [cells[row] for row in rows] for name, cells in columns.items()}
-        sites, batches = find_batches(kept, cohort.labels, spec, label, found if labels else Findings())
-        cohort = cohort.with_samples(site=sites, batch=batches)
+        cohort = cohort.with_samples(**find_batches(kept, cohort.labels, spec, label, found if labels else Findings()))
         if purpose.training and len(cohort.classes) > 1:
             query_event(kept, label, cohort.classes.tolist(), found)
             cohort = with_columns_that_follow_the_class(

@@ -6,11 +6,11 @@ import numpy as np
 
 from fewgenes.cohort import Cohort
 from fewgenes.findings import Findings
-from fewgenes.logarithms import MANY_GENES, class_means, spread_genes
+from fewgenes.logarithms import MANY_GENES, class_means, mean_of_known, spread_genes
 from fewgenes.phrases import as_yaml, counted, listing, tally
 from fewgenes.scales import Scale
 from fewgenes.settings.dataset import Source
-from fewgenes.strata import balanced_weights, inseparable_classes
+from fewgenes.strata import balanced_weights, codes, inseparable_classes
 
 MIN_GROUPS = 3
 """An outer fold holds out one, an inner fold another, and one must be left to learn from."""
@@ -75,12 +75,22 @@ def check_batches(cohort: Cohort, found: Findings) -> None:
         )
 
 
+def _loading_of_batches(cohort: Cohort, loadings: np.ndarray) -> np.ndarray:
+    """For each sample, the part of its loading that is its batch's and not its class's."""
+    batches, classes = codes(cohort.batches), len(cohort.classes)
+    if not batches.any() or len(inseparable_classes(cohort.y, cohort.batches, cohort.groups)):
+        return np.zeros(len(loadings))
+    design = np.c_[np.eye(classes)[cohort.y], np.eye(batches.max() + 1)[batches]]
+    return np.linalg.lstsq(design, loadings)[0][classes:][batches]
+
+
 def check_loading(cohort: Cohort, found: Findings) -> None:
     """Say if two classes differ in all genes alike, since that is taken for depth or loading."""
     values = spread_genes(cohort.values, 500)
     if min(values.shape[1], len(cohort.classes)) < 2:
         return
     logs = cohort.scale.logs(values)
+    logs = logs - _loading_of_batches(cohort, mean_of_known(logs))[:, None]
     means = class_means(logs, cohort.y)
     low, high = np.median(means, axis=1).argsort()[[0, -1]]
     gaps, noise = means[high] - means[low], np.nanmedian(abs(logs - means[cohort.y]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from fewgenes.cohort import Cohort
 from fewgenes.evaluation.metrics import HeldOut
-from fewgenes.evaluation.scores import Confounder
+from fewgenes.evaluation.scores import LARGEST_PANEL, Confounder
 from fewgenes.learning.logs import comparable_logs
 from fewgenes.settings.dataset import COLUMN, SEX
 from fewgenes.strata import balanced_weights, follows_class
@@ -73,7 +73,7 @@ def find_confounders(held_out: HeldOut, cohort: Cohort, panel: np.ndarray) -> It
     sex = cohort.sample_table[SEX] if SEX in cohort.sample_table else _sex_by_genes(cohort, signs)
     if sex is not None and (sex == "label").any():
         return
-    in_panel = [gene for gene in signs if gene in panel]
+    in_panel = [gene for gene in signs if gene in panel and len(panel) <= LARGEST_PANEL]
     follows = sex is not None and follows_class(cohort.y, sex)
     within = _within(held_out, sex[order]) if sex is not None else None
     if in_panel or (follows and (not within or _is_explained_away(held_out, within))):

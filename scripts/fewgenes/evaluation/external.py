@@ -8,6 +8,7 @@ import pandas as pd
 from fewgenes.checks.duplicates import seen_before
 from fewgenes.cohort import Cohort
 from fewgenes.errors import InputError
+from fewgenes.evaluation.intervals import wilson
 from fewgenes.evaluation.metrics import HeldOut, leanings
 from fewgenes.evaluation.scores import External, Tally, Unseen
 from fewgenes.findings import Finding
@@ -45,6 +46,7 @@ def score_unseen(
     confident, uncertain = (
         Tally(samples=it.sum(), correct=(it & is_right).sum()) for it in (~is_uncertain, is_uncertain)
     )
+    made = scored[scored["prediction"] != ""]
     return table, Unseen(
         called=len(table) - withheld,
         withheld=withheld,
@@ -53,6 +55,7 @@ def score_unseen(
         absent_classes=np.delete(model.classes, held_out.y[held_out.weights > 0]).tolist() if held_out else [],
         confident=confident if held_out else None,
         uncertain=uncertain if held_out else None,
+        error_of_calls=wilson(float((made["prediction"] != made["label"]).mean()), len(made)) if len(made) else None,
         is_aligned_as_cohort=align == "cohort",
     )
 

@@ -6,6 +6,7 @@ from statistics import median_high
 import pandas as pd
 
 from fewgenes.cohort import Cohort
+from fewgenes.evaluation.scores import LARGEST_PANEL
 from fewgenes.evaluation.stand_ins import stand_ins
 from fewgenes.learning.candidates import allowed
 from fewgenes.learning.profiles import fit_profile
@@ -14,9 +15,6 @@ from fewgenes.methods.procedure import Procedure
 from fewgenes.model.predictor import Predictor
 from fewgenes.phrases import gene_name
 from fewgenes.seeds import derive_seed
-
-LARGEST_PANEL = 200
-"""A model with more genes than this is no panel, and gets no stand-ins."""
 
 
 def fit_final(

@@ -7,7 +7,8 @@ from dataclasses import replace
 from statistics import mean
 
 from fewgenes.evaluation import obstacles
-from fewgenes.evaluation.scores import Summary
+from fewgenes.evaluation.elsewhere import SHOWN
+from fewgenes.evaluation.scores import Summary, kept
 from fewgenes.findings import Finding
 from fewgenes.phrases import counted, listing, share
 from fewgenes.verdict import Lead, Use, Verdict
@@ -17,7 +18,6 @@ DOUBTS = (
     "confounder",
     "low_accuracy",
     "fell_short",
-    "unconfirmed",
     "not_called",
     "missed_class",
     "missed_target",
@@ -39,7 +39,7 @@ def _lead(summary: Summary) -> Lead | None:
         return Lead("validation", where, mean(estimates), min(estimates), max(estimates), is_range=True)
     for name, figure in scored.items():
         return Lead("validation", f"in another cohort, {name}", figure.estimate, figure.low, figure.high)
-    if (other := summary.other_site) and other.has_every_class:
+    if (other := summary.other_site) and other.may_lead:
         return Lead("other_site", "at a site left out of training", other.estimate, other.low, other.high)
     home = summary.balanced_accuracy
     return Lead("cross_validation", "on held-out patients of this cohort", home.estimate, home.low, home.high)
@@ -50,7 +50,12 @@ def _use(summary: Summary, lead: Lead | None, codes: set[str]) -> Use:
         return "no"
     if summary.evidence == "weak" or codes.intersection(DOUBTS):
         return "doubtful"
-    return "promising" if lead.source == "cross_validation" else "validated"
+    if lead.source == "validation":
+        figures = (result.figure_to_lead for result in summary.validation.values())
+        is_shown = any(figure and kept(figure.low, 1, summary.chance) >= SHOWN for figure in figures)
+    else:
+        is_shown = lead.source == "other_site" and "unconfirmed" not in codes
+    return "validated" if is_shown else "promising"
 
 
 def _title(summary: Summary, codes: set[str]) -> str:
@@ -72,7 +77,8 @@ def _title(summary: Summary, codes: set[str]) -> str:
         return f"{start} in this cohort, but not in samples from elsewhere."
     if "low_accuracy" in codes:
         return f"{start} better than chance, but not well."
-    short = [name for name, result in summary.validation.items() if summary.fell_short(result)]
+    cohorts = summary.validation | ({"the test split": summary.test} if summary.test else {})
+    short = [name for name, result in cohorts.items() if summary.fell_short(result)]
     return f"{start} better than chance." + (f" Validation fell short in {listing(short, 3)}." if short else "")
 
 

@@ -10,6 +10,8 @@ from fewgenes.verdict import Verdict
 
 CLINICAL, BOTH = "clinical", "panel+clinical"
 """The rows of the covariates alone, and with the genes."""
+LARGEST_PANEL = 200
+"""A model with more genes than this is no panel."""
 RANDOM_LISTS = 100
 """How many a signature is set beside."""
 
@@ -19,6 +21,11 @@ class Interval:
     estimate: float
     low: float
     high: float
+
+
+def kept(figure: float, reference: float, chance: float) -> float:
+    """The share of the reference's lead over chance that the figure has."""
+    return (figure - chance) / max(reference - chance, 1e-9)
 
 
 class ClassMetrics(BaseModel):
@@ -61,14 +68,20 @@ class Unseen(BaseModel):
     confident: Tally | None = None
     uncertain: Tally | None = None
     """The calls without the flag `uncertain`, and those with it."""
+    error_of_calls: Interval | None = None
+    """Among the samples that got a call, and so outside any no-call zone."""
     is_aligned_as_cohort: bool = False
+
+    @property
+    def is_mostly_withheld(self) -> bool:
+        return self.withheld > self.called
 
     @property
     def figure_to_lead(self) -> Interval | None:
         """Its balanced accuracy, if that is of all the classes, and of the model as it ships."""
-        if not self.metrics or self.absent_classes or self.is_aligned_as_cohort:
+        if not self.metrics or self.absent_classes or self.is_aligned_as_cohort or self.is_mostly_withheld:
             return None
-        return self.metrics.balanced_accuracy if 2 * self.metrics.withheld <= self.metrics.samples else None
+        return self.metrics.balanced_accuracy
 
     @computed_field
     def warnings(self) -> list[str]:
@@ -93,8 +106,8 @@ class OtherSite(BaseModel):
     low: float
     high: float
     sites: dict[str, Interval]
-    has_every_class: bool = True
-    """Whether each class was scored at some site."""
+    may_lead: bool = True
+    """Whether each class was scored at some site, and the sites are known to be other labs or differ as such do."""
 
 
 class Confounder(BaseModel):
@@ -216,7 +229,7 @@ class Summary(External, Metrics, Headline):
 
     def fell_short(self, result: Unseen) -> bool:
         """Whether it lies below what cross-validation allows, over the classes that it has."""
-        if not (metrics := result.metrics):
+        if not (metrics := result.metrics) or result.is_mostly_withheld:
             return False
         if metrics.balanced_accuracy and not result.absent_classes:
             return self.is_short(metrics.balanced_accuracy.estimate)

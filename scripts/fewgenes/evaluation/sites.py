@@ -17,6 +17,7 @@ from fewgenes.log import progress
 from fewgenes.logarithms import class_means
 from fewgenes.methods.procedure import Procedure
 from fewgenes.seeds import derive_seed
+from fewgenes.settings.dataset import SITE_IS_GUESSED
 from fewgenes.strata import balanced_weights, codes, inseparable_classes
 
 MOST_FITS = 10
@@ -39,6 +40,16 @@ def leave_sites_out(procedure: Procedure, cohort: Cohort, seed: int) -> pd.DataF
     return pd.concat(tables[1:] or tables)
 
 
+def _differ_as_labs_do(cohort: Cohort) -> bool:
+    """Another lab moves most genes, by more than chance would. Another part of an organ moves few."""
+    genes = cohort.genes[np.unique(np.linspace(0, len(cohort.genes) - 1, 500).astype(int))]
+    x, sites = comparable_logs(cohort, genes), codes(cohort.sites)
+    x = x - class_means(x, cohort.y)[cohort.y]
+    between = class_means(x, sites)[sites]
+    ratios = between.var(0) / sites.max() / ((x - between).var(0) / len(x)).clip(1e-12)
+    return bool(np.mean(fdtrc(sites.max(), len(x) - sites.max(), ratios) < 0.01) > 0.2)
+
+
 def score_sites(calls: pd.DataFrame, cohort: Cohort) -> OtherSite | None:
     by_site = {}
     for site, table in calls.groupby("site"):
@@ -46,8 +57,9 @@ def score_sites(calls: pd.DataFrame, cohort: Cohort) -> OtherSite | None:
         by_site[str(site)] = held_out.balanced(held_out.correct)
     if not by_site:
         return None
-    has_every_class = calls["label"].nunique() == len(cohort.classes)
-    return OtherSite(**asdict(over_sites(list(by_site.values()))), sites=by_site, has_every_class=has_every_class)
+    is_real = SITE_IS_GUESSED not in cohort.sample_table or _differ_as_labs_do(cohort)
+    may_lead = is_real and calls["label"].nunique() == len(cohort.classes)
+    return OtherSite(**asdict(over_sites(list(by_site.values()))), sites=by_site, may_lead=may_lead)
 
 
 def gene_effects(cohort: Cohort, genes: np.ndarray) -> pd.DataFrame:

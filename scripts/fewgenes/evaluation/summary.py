@@ -54,9 +54,9 @@ def _covariates(methods: pd.DataFrame, cohort: Cohort) -> AddedValue | None:
 def _alerts(findings: list[Finding], fallback: str, predictions: pd.DataFrame, model: Predictor) -> list[Finding]:
     if predictions["fell_back"].any() and len(model.genes) and not model.is_portable:
         fallback = (
-            "The panel is not portable, since these genes rise and fall together, as more RNA would make them. A "
-            "portable panel ignores that, and did far worse. This one needs values that are normalised as the training "
-            "samples were. For a test that another lab can run, add reference genes that do not differ between classes."
+            "The panel is not portable: in the genes that it may use, the class cannot be told from the amount of RNA, "
+            "which a portable panel must ignore. So it needs values that are normalised as the training samples were. "
+            "For a test that another lab can run, add reference genes that do not differ between the classes."
         )
     alerts = [finding for finding in findings if finding.level == "alert"]
     return [*alerts, Finding("fallback", "alert", fallback)] if fallback else alerts

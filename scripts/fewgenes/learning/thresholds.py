@@ -58,7 +58,7 @@ def fit_decision(scores: np.ndarray, labels: np.ndarray, classes: np.ndarray, ta
             if targets.sensitivity
             else -least_costly(-odds[~is_positive], -odds[is_positive], target)
         )
-        decision = Decision(positive=positive, threshold=limit + 0.0)
+        decision = Decision(positive=positive, threshold=limit + 0.0, protects_positive=bool(targets.sensitivity))
     if targets.max_error:
         counts = (labels[:, None] == classes).sum(0).clip(1)
         decision = replace(decision, log_shares=tuple(np.log(counts / counts.sum()).round(6).tolist()))

@@ -47,6 +47,9 @@ class Dense(Method):
         varying = np.flatnonzero(z.values.any(0))
         return Fit(varying, ridge_rule(z.values[:, varying], z.y, self.C))
 
+    def describe(self) -> str:
+        return f"A ridge logistic regression (C = {self.C:g}) was fitted to all genes."
+
 
 class Majority(Method):
     name, title, summary = "majority", "Majority class", "always calls the largest class"
@@ -62,3 +65,6 @@ class Majority(Method):
         tied = shares.max() - shares <= np.sqrt((shares.max() + shares) / patients)
         rule = LinearRule(np.zeros((len(z.classes), 0)), np.log(np.where(tied, shares[tied].mean(), shares)))
         return Fit(np.arange(0), rule, calibrated=lambda: (rule, rule.scores(z.values[:, :0])))
+
+    def describe(self) -> str:
+        return "Every sample was given the largest class."

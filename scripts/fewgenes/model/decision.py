@@ -30,6 +30,8 @@ class Decision(Stored):
     """A place in the classes."""
     threshold: float = 0.0
     """The positive class is called from these log odds upwards. Below them, the likeliest other class is."""
+    protects_positive: bool | None = None
+    """Whether the target is a sensitivity, and not a specificity. Format 2 does not say."""
     no_call: float | None = None
     """No call is made whose margin is less than this."""
     log_shares: tuple[float, ...] = ()

@@ -45,8 +45,8 @@ SURVIVAL = matcher(
 FOLLOW_UP = matcher("time|futime|follow(?:up)?|(?:day|week|month|year|yr)s")
 """Each is one word of a name."""
 PLACEHOLDER = matcher(
-    r"\(?(?:un(?:known|classified|assigned|determined|labell?ed|specified)|missing|pending|tb[cd]|"
-    r"(?:not|to be) (?:yet )?(?:classified|determined|assigned|confirmed|known|evaluated|done))\)?"
+    r"\(?(?:un(?:known|classified|assigned|determined|labell?ed|specified)|unk|indeterminate|missing|pending|tb[cd]|"
+    r"(?:not|to be) (?:yet )?(?:classified|determined|assigned|confirmed|known|evalua(?:ted|ble)|done))\)?"
 )
 """A label that says that there is none yet."""
 ANATOMY = re.compile(

@@ -74,7 +74,7 @@ def decision(summary: Summary) -> Iterator[str]:
     if not (it := summary.decision):
         return
     yield (
-        f"It finds {share(it.sensitivity.estimate)} of class {quoted(it.positive)}, and clears "
+        f"In cross-validation, it finds {share(it.sensitivity.estimate)} of class {quoted(it.positive)}, and clears "
         f"{share(it.specificity.estimate)} of the others. Where {share(it.prevalence)} of patients are of that class, "
         f"a positive call is right {share(it.ppv.estimate)} of the time, and a negative one {share(it.npv.estimate)}."
     )
@@ -91,8 +91,8 @@ def no_call(summary: Summary) -> Iterator[str]:
         return
     if it.error:
         yield (
-            f"With a target error of {share(it.max_error)}, {share(it.called.estimate)} of samples are called, and "
-            f"{_share(it.error)} of those calls are wrong."
+            f"In cross-validation, for a target error of {share(it.max_error)}, {share(it.called.estimate)} of samples "
+            f"are called, and {_share(it.error)} of those calls are wrong."
         )
     else:
         yield f"No sample can be called: even the most certain calls do not show an error of {share(it.max_error)}."

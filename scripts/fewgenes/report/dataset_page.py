@@ -14,7 +14,7 @@ from fewgenes.phrases import counted
 from fewgenes.report import gene_tables, manuscript
 from fewgenes.report.answers import answers
 from fewgenes.report.gene_tables import MARK
-from fewgenes.report.headline import USES, certainty, outcome
+from fewgenes.report.headline import USES, at_sites, certainty, outcome
 from fewgenes.report.page import render
 from fewgenes.report.results import Results
 from fewgenes.report.tripod import TRIPOD
@@ -77,6 +77,7 @@ def dataset_page(
         summary=summary,
         USES=USES,
         certainty=certainty,
+        at_sites=at_sites,
         marked_names=[
             name + gene_tables.mark(results, gene) for gene, name in zip(summary.genes, summary.gene_names, strict=True)
         ],

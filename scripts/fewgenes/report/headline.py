@@ -23,6 +23,8 @@ def with_interval(share: Interval | OtherSite) -> str:
 def outcome(result: Unseen) -> str:
     if not (metrics := result.metrics):
         return f"{result.called} called, {result.withheld} withheld, none scored."
+    if result.is_mostly_withheld:
+        return f"the call was withheld for {metrics.withheld} of {metrics.samples} samples, so no accuracy is given."
     count = f"{metrics.correct} of {metrics.samples} correct"
     count += f", {metrics.withheld} withheld." if metrics.withheld else "."
     if not metrics.balanced_accuracy:
@@ -46,28 +48,29 @@ def certainty(result: Unseen) -> str:
     )
 
 
+def at_sites(other: OtherSite) -> str:
+    return (
+        f"balanced accuracy at a site left out of training is {with_interval(other)}, over {listing(other.sites, 4)}."
+    )
+
+
 def _figures(summary: Summary) -> list[str]:
     """The figure that leads comes first."""
+    first: list[str] = []
+    last: list[str] = []
     lead, p = summary.verdict.lead, summary.permutation_p
-    lines = [
-        (
-            lead and lead.source == "validation" and result is not summary.test and result.figure_to_lead,
-            f"{name}: {outcome(result)}",
-        )
-        for name, result in summary.unseen.items()
-    ]
-    first, last = [text for leads, text in lines if leads], [text for leads, text in lines if not leads]
-    middle = []
-    if summary.evidence != "confounded":
-        at = ", at your threshold" if summary.without_threshold else ""
-        text = f"Balanced accuracy on held-out samples{at}: {with_interval(summary.balanced_accuracy)}. "
-        middle.append(
-            text + f"Chance is {percent(summary.chance)}" + ("." if p is None else f"; permutation p = {p:.2g}.")
-        )
+    if lead and lead.is_range:
+        first.append(f"Balanced accuracy {lead.where}: {percent(lead.estimate)}.")
+    for name, result in summary.unseen.items():
+        (first if result is not summary.test and result.figure_to_lead else last).append(f"{name}: {outcome(result)}")
     if other := summary.other_site:
-        text = f"Balanced accuracy at a site left out of training, over {counted(len(other.sites), 'site')}: "
-        middle.insert(0 if other.has_every_class else len(middle), f"{text}{with_interval(other)}.")
-    return [*first, *middle, *last]
+        (first if other.may_lead else last).append(f"Sites: {at_sites(other)}")
+    if lead:
+        at = ", at your threshold" if summary.without_threshold else ""
+        test = "" if p is None else f"; permutation p = {p:.2g}"
+        accuracy, chance = with_interval(summary.balanced_accuracy), percent(summary.chance)
+        first.append(f"Balanced accuracy on held-out samples{at}: {accuracy}. Chance is {chance}{test}.")
+    return [*first, *last]
 
 
 def headline(summary: Summary) -> str:

@@ -50,7 +50,7 @@ def _model(results: Results, config: SharedConfig) -> Iterator[str]:
         yield f"Every panel had to hold {in_words(lists.included)}."
     yield method.with_portability(summary.portable).describe()
     if method.is_portable() and not summary.portable:
-        yield "Zero-sum weights were not used, since they were much less accurate in inner cross-validation."
+        yield "The genes could not carry a panel with zero-sum weights, so it depends on the normalisation used here."
     yield "Probabilities were calibrated on inner held-out predictions."
     if (it := summary.decision) and it.target:
         yield f"They also set the threshold for class {it.positive}, for a {it.target_of} of {100 * it.target:g}%."
@@ -89,6 +89,8 @@ def _evaluation(summary: Summary) -> Iterator[str]:
     unseen = zip(names, [summary.test, *summary.validation.values()], strict=True)
     if scored := [f"{name} ({counted(it.metrics.samples, 'sample')})" for name, it in unseen if it and it.metrics]:
         yield f"The final model was then applied, without refitting, to {in_words(scored)}."
+    if aligned := [name for name, it in summary.validation.items() if it.is_aligned_as_cohort]:
+        yield f"In {in_words(aligned)}, each gene was first centred over the cohort's own samples."
 
 
 def methods_paragraph(results: Results, config: SharedConfig, version: str, check: Mapping[str, Any]) -> str:

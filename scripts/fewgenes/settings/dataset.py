@@ -17,7 +17,7 @@ from fewgenes.settings.questions import GeneList, SampleSize, Targets
 FOLDER_NAME = re.compile(r"(?!papers$)\w[\w.-]*")
 TRAIT_KEYS = ("label", "split", "group", "batch", "site")
 NONE, UTF_8 = "none", "utf-8-sig"
-SIGNATURE, COVARIATE, COLUMN, SEX = "signature:", "covariate:", "column:", "sex"
+SIGNATURE, COVARIATE, COLUMN, SEX, SITE_IS_GUESSED = "signature:", "covariate:", "column:", "sex", "site_is_guessed"
 """These are, or start, the names of columns in a cohort's tables."""
 Align = Literal["sample", "cohort", "none"]
 

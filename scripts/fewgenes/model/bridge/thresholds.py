@@ -28,11 +28,14 @@ def carried_over(decision: Decision, home: PortableRule, lab: PortableRule) -> D
     y = np.repeat(np.arange(len(shares)), np.ceil(DRAWS * shares / shares.sum()).astype(int))
     before, after, carried = _simulated(home, home.patient, y), _simulated(lab, lab.patient + lab.platform, y), decision
     if decision.positive is not None and decision.threshold:
-        # A low threshold is there to find the positive class, and a high one to clear the others.
-        rows = (y == decision.positive) == (decision.threshold < 0)
+        rows = (
+            slice(None)
+            if decision.protects_positive is None
+            else (y == decision.positive) == decision.protects_positive
+        )
         old, new = (log_odds(scores[rows], decision.positive) for scores in (before, after))
-        threshold = float(new.mean() + (decision.threshold - old.mean()) * new.std() / old.std())
-        carried = replace(carried, threshold=min(threshold, 0) if decision.threshold < 0 else max(threshold, 0))
+        threshold = new.mean() + (decision.threshold - old.mean()) * new.std() / old.std()
+        carried = replace(carried, threshold=float(threshold))
     if decision.no_call is not None:
         (calls, margins), (new_calls, new_margins) = decision.calls(before), carried.calls(after)
         if (is_called := margins >= decision.no_call).any():
