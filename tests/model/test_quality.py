@@ -133,6 +133,10 @@ def test_a_batch_of_one_class_may_lack_the_gene_that_its_class_lacked_in_trainin
     )
 
 
+def test_copies_of_one_sample_have_no_dead_gene():
+    assert (shipped(X, Y).predict(as_cohort(X[[0] * 5], Y[[0] * 5])).calls == "c0").all()
+
+
 def test_water_that_comes_up_late_has_failed():
     model = shipped(X, Y, panel={"n_genes": 8})
     water = as_cohort(np.random.default_rng(0).normal(36.5, 1, X.shape), Y, scale="ct")

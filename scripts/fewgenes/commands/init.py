@@ -18,7 +18,8 @@ _SUGGESTIONS = {
     "classes": "{old name: new name, unwanted: null}  # rename, merge or drop classes",
     "split": "set  # a column of train / test",
     "group": "patient  # a column; one patient's samples are never divided between folds",
-    "batch": "site  # a column, checked for confounding with the class",
+    "batch": "plate  # a column; classes are compared only within a batch",
+    "site": "hospital  # a column; each site is also called by a model of the others",
     "annotation": "genes.tsv  # symbols or descriptions for the gene ids",
     "validation": "{other_site: {expression: other.tsv, samples: other_samples.tsv}}",
 }

@@ -51,11 +51,8 @@ def has_lost_its_levels(compared: Comparison, scale: Scale) -> bool:
         return False
     # A file may hold any mix of the classes, and may be a part of the cohort that it was centred on.
     patterns, noise = (levels - levels.mean(0)) * (2 / len(levels)) ** 0.5, compared.noise * (1 / 4 + 1 / len(x))
-    # Ratios that are read as logs or Ct lie about 1.
-    if (
-        abs(means.mean()) - (np.nanmin(compared.values) > 0 and not scale.is_linear)
-        > 2.5 * ((patterns.mean(1) ** 2).sum() + noise / 2) ** 0.5
-    ):
+    centre = 1 if np.nanmin(compared.values) > 0 and not scale.is_linear else 0  # Ratios may have been read as logs.
+    if abs(means.mean()) > centre + 2.5 * ((patterns.mean(1) ** 2).sum() + noise / 2) ** 0.5:
         return False
     patterns = np.vstack([patterns, np.full(len(means), LOADING)])
 
@@ -67,6 +64,7 @@ def has_lost_its_levels(compared: Comparison, scale: Scale) -> bool:
 
     gaps = means - levels.mean(0)
     as_levels = max(likelihood(gaps - gaps.mean(), noise + extra) for extra in (0, PLATFORM_VARIANCE))
+    # A z-score bends the patterns a little, which counts as noise. Near a tie, the two readings give like calls.
     return likelihood(means, noise + levels.var(0).mean() / 8) > as_levels + 1
 
 

@@ -102,8 +102,7 @@ class Comparison:
             return Reading(
                 given,
                 "all the values lie between 0 and 1, as fractions such as beta values do, and the model's did not. "
-                "Convert beta values to M-values, log2(beta / (1 - beta)). "
-                + how_to_state(Scale.LINEAR).replace("linear values", "linear expression values"),
+                f"Convert beta values to M-values, log2(beta / (1 - beta)). {how_to_state(Scale.LINEAR)}",
             )
         return self._settle(given, linear) if is_open else self._confirm(given)
 

@@ -56,6 +56,8 @@ def bridge(model: Predictor, known: Cohort, source: str, sha256: str) -> tuple[P
 
 def _usable(model: Predictor, known: Cohort) -> tuple[Samples, np.ndarray]:
     """The known samples as the scorer reads them, and the rows of those that can be used."""
+    if not len(model.genes):
+        raise InputError("This model reads no gene, so there is nothing to bridge.")
     if strange := sorted(set(known.classes.tolist()) - set(model.classes.tolist())):
         raise InputError(
             f"The model has no class {listing(strange)}. Its classes are {listing(model.classes, 30)}. Rename or drop "

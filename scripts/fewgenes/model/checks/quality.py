@@ -57,7 +57,7 @@ def dead_genes(model: "Predictor", samples: Samples) -> Marks:
     They must give the same calls or, if that class lacked the gene in training too, at least not contradict them.
     """
     is_dead = unvarying(samples.source, samples.scale, model.genes)
-    if not is_dead.any():
+    if not is_dead.any() or (is_dead.all() and len(is_dead) > 1):  # Those are copies of one sample.
         return
     names = listing(map(gene_name, model.genes[is_dead].tolist(), model.descriptions[is_dead].tolist()))
     cause, remedy = f"{names} has one value, or was not detected, in every sample", "Check that its assay worked."
