@@ -7,6 +7,8 @@ from fewgenes.scales import Scale
 from fewgenes.scales.compare import PLATFORM_VARIANCE, Comparison
 
 MOST = 0.8
+NARROW = 0.5
+"""How far another platform may squeeze the range of the levels."""
 LOADING = 10
 """A spread of log2 loadings that is wide enough for any."""
 
@@ -62,8 +64,13 @@ def has_lost_its_levels(compared: Comparison, scale: Scale) -> bool:
         squares = gaps @ gaps / variance - along @ np.linalg.solve(inner, along)
         return -float(len(gaps) * np.log(variance) + np.linalg.slogdet(inner)[1] + squares) / 2
 
-    gaps = means - levels.mean(0)
-    as_levels = max(likelihood(gaps - gaps.mean(), noise + extra) for extra in (0, PLATFORM_VARIANCE))
+    # Centring leaves no loading, beyond what that mix of the classes explains.
+    mix = np.linalg.solve(np.eye(len(patterns)) + patterns @ patterns.T / noise, patterns @ means / noise)
+    if abs(mix[-1] * LOADING) > centre + 2.5 * noise**0.5:
+        return False
+    stretches = (1, NARROW) if compared.has_many_genes else (1,)
+    misfits = [means - stretch * levels.mean(0) for stretch in stretches]
+    as_levels = max(likelihood(it - it.mean(), noise + extra) for it in misfits for extra in (0, PLATFORM_VARIANCE))
     # A z-score bends the patterns a little, which counts as noise. Near a tie, the two readings give like calls.
     return likelihood(means, noise + levels.var(0).mean() / 8) > as_levels + 1
 
