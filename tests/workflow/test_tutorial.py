@@ -21,7 +21,7 @@ def test_the_tutorials_commands_lead_to_a_bridged_prediction(mirror, tmp_path):
     assert summary["evidence"] == "clear" and oslo["samples"] == 65 and oslo["balanced_accuracy"]["low"] > 0.6
     assert re.search(r"Genes: .*MLH1", done.stderr) and "Validation on oslo: balanced accuracy" in done.stderr
     assert f"How accurate?</h2>\n<strong>{oslo['balanced_accuracy']['estimate']:.1%}" in page
-    assert "Dropped 25 samples" in page and "Dropped 1 sample" in page.partition("<blockquote>")[2]
+    assert "25 samples of other classes" in page and "We excluded 1 sample of other classes." in page
     known = read_table(tmp_path / "results/msi/external_predictions.tsv").set_index("sample")["label"]
     bridged = read_table(tmp_path / "bridged_calls.tsv").set_index("sample")["prediction"]
     assert (bridged[known.index] == known).groupby(known).mean().mean() > 0.75

@@ -45,7 +45,7 @@ class Study:
         labels = matrix.traits["class"]
         if others := [sample for sample, label in zip(matrix.samples, labels, strict=True) if not label]:
             text = f"Dropped {counted(len(others), 'sample')} in none of the study's classes: {listing(others)}."
-            found.note("classes_dropped", text)
+            found.note("classes_dropped", text, len(others))
         return matrix.take([row for row, label in enumerate(labels) if label])
 
 
