@@ -190,6 +190,16 @@ def test_the_page_is_short_and_prints_as_it_is_seen(browser, example):
     assert (example / "figures/scores.svg").exists()
 
 
+def test_on_paper_figures_rows_and_tiles_keep_their_colour_and_stay_whole(browser, example):
+    page = opened(browser, example / "report.html")
+    parts, styles = page.locator("figure, tr, .tile"), "(parts, key) => parts.map(it => getComputedStyle(it)[key])"
+    on_screen = parts.evaluate_all(styles, "color")
+    page.emulate_media(media="print")
+    assert parts.evaluate_all(styles, "color") == on_screen and set(parts.evaluate_all(styles, "breakInside")) == {
+        "avoid"
+    }
+
+
 def test_the_genes_can_be_ordered_from_the_page(browser, example):
     page = opened(browser, example / "report.html")
     table = page.locator("#panel + .scroll")
