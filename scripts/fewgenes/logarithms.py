@@ -13,6 +13,10 @@ def spread_genes(values: np.ndarray, most: int) -> np.ndarray:
     return np.ascontiguousarray(values[:, :: -(-values.shape[1] // most) or 1])
 
 
+def row_means(x: np.ndarray) -> np.ndarray:
+    return x.mean(1)
+
+
 def row_products(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """x @ weights.T, summed along each sample's own row. BLAS would round it by the size of the batch."""
     return np.einsum("ij,kj->ik", np.ascontiguousarray(x, dtype=float), np.ascontiguousarray(weights))

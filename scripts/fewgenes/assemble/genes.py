@@ -1,7 +1,6 @@
 """One column a gene id, by a rule that looks at no label, no other sample and no row's position."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 
 from fewgenes.errors import InputError
@@ -22,9 +21,7 @@ _DATE = re.compile(
 
 def tidy_genes(place: str, matrix: Matrix, spec: Source, found: Findings) -> Matrix:
     """Drop what is no gene, and average the rows that share an id."""
-    columns = defaultdict(list)
-    for column, gene in enumerate(matrix.genes):
-        columns[gene].append(column)
+    columns = words.places(matrix.genes)
     if blank := columns.pop("", None):
         found.warn("nameless_genes", f"{place}: dropped {counted(len(blank), 'gene')} without an id.")
     if others := [gene for gene in columns if words.SUMMARY(gene) or gene in spec.ignore]:

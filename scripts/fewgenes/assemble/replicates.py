@@ -1,6 +1,5 @@
 """Technical replicates of qPCR, as one value for each sample and target."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,7 @@ from fewgenes.readers.limits import enforce, enforce_shape
 from fewgenes.readers.matrix import Matrix
 from fewgenes.readers.numbers import NON_DETECT
 from fewgenes.readers.wells import combine
-from fewgenes.readers.words import repeats
+from fewgenes.readers.words import places, repeats
 from fewgenes.scales import LAST_CYCLE, Scale
 from fewgenes.settings.dataset import Source
 
@@ -67,16 +66,9 @@ def join_plates(place: str, plates: list[Matrix], spec: Source) -> Matrix:
     return matrix
 
 
-def _places(names: list[str]) -> dict[str, list[int]]:
-    places = defaultdict(list)
-    for place, name in enumerate(names):
-        places[name].append(place)
-    return places
-
-
 def _average(matrix: Matrix) -> Matrix:
     """One row for each sample, and one column for each gene."""
-    rows, columns = _places(matrix.samples), _places(matrix.genes)
+    rows, columns = places(matrix.samples), places(matrix.genes)
     values, discords, genes = np.empty((len(rows), len(columns)), np.float32), list(matrix.discords), list(columns)
     for count in set(map(len, columns.values())):
         alike = [place for place, shared in enumerate(columns.values()) if len(shared) == count]

@@ -46,8 +46,8 @@ def _confounder(it: Confounder, summary: Summary) -> str:
         start = f"The panel holds {listing(names[gene] for gene in it.sex_genes)}, which tell men from women."
     if it.within:
         figure = (
-            f"Among samples of the same {it.column}, balanced accuracy is {percent(it.within.estimate)} "
-            f"({percent(it.within.low)} to {percent(it.within.high)}), where chance is {percent(it.chance)}."
+            f"Among samples of the same {it.column}, balanced accuracy is {it.within.in_percent}, "
+            f"where chance is {percent(it.chance)}."
         )
     else:
         figure = "These samples cannot show whether it works within one sex."

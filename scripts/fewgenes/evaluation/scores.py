@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from fewgenes.findings import Finding
+from fewgenes.phrases import percent
 from fewgenes.verdict import Verdict
 
 CLINICAL, BOTH = "clinical", "panel+clinical"
@@ -21,6 +22,10 @@ class Interval:
     estimate: float
     low: float
     high: float
+
+    @property
+    def in_percent(self) -> str:
+        return f"{percent(self.estimate)} ({percent(self.low)} to {percent(self.high)})"
 
 
 def kept(figure: float, reference: float, chance: float) -> float:

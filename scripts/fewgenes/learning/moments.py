@@ -9,7 +9,7 @@ import numpy as np
 
 from fewgenes.kernels.moments import merged_moments, part_moments, weighted_residuals
 from fewgenes.learning.sites import class_shifts, site_offsets
-from fewgenes.logarithms import median
+from fewgenes.logarithms import median, row_means
 from fewgenes.strata import codes
 from fewgenes.values import Values
 
@@ -22,13 +22,9 @@ def as_matrix(x: np.ndarray) -> np.ndarray:
     return np.require(x, np.float32, ["C", "W", "E"])
 
 
-def _row_means(x: np.ndarray) -> np.ndarray:
-    return x.mean(1)
-
-
 def without_loading(x: np.ndarray) -> np.ndarray:
     """Each sample less its mean, so that loading does not pass for each gene's own noise."""
-    return as_matrix(x - _row_means(x)[:, None])
+    return as_matrix(x - row_means(x)[:, None])
 
 
 def _run_starts(keys: np.ndarray) -> np.ndarray:
@@ -50,7 +46,7 @@ class Training:
 
     @cached_property
     def loading(self) -> np.ndarray:
-        return self.x.by_row(_row_means).array if self.portable else np.zeros(len(self.y), np.float32)
+        return self.x.by_row(row_means).array if self.portable else np.zeros(len(self.y), np.float32)
 
     def moments(self, row_sets: Sequence[np.ndarray]) -> Iterator["Moments"]:
         """Of each set of rows. The values are read once, in parts whose rows share a class, a site and their sets."""

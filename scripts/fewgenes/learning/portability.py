@@ -4,7 +4,7 @@ import numpy as np
 
 from fewgenes.cohort import Cohort
 from fewgenes.learning.candidates import allowed
-from fewgenes.logarithms import MANY_GENES
+from fewgenes.logarithms import MANY_GENES, class_means, row_means
 from fewgenes.scales import Scale
 from fewgenes.scales.recognise import USUAL_CYCLE
 from fewgenes.strata import balanced_weights, codes
@@ -15,8 +15,7 @@ DEAR = 0.08
 
 def _separations(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """For each column, its variance between the classes over that within them."""
-    members = np.eye(y.max() + 1)[y].T / np.bincount(y)[:, None]
-    explained = (members @ x)[y]
+    explained = class_means(x, y)[y]
     return explained.var(0) / (x - explained).var(0).clip(1e-12)
 
 
@@ -34,12 +33,8 @@ def may_be_plain(training: Cohort, logs: Cohort) -> bool:
         return False
     if any(np.nanmedian(part.values) > USUAL_CYCLE for _, part in training.by_scale() if part.scale is Scale.CT):
         return False
-    loading = logs.data.by_row(_row_means).array[:, None] if is_large else 0
+    loading = logs.data.by_row(row_means).array[:, None] if is_large else 0
     return _rise_together(allowed(logs).values - loading, logs.y)
-
-
-def _row_means(x: np.ndarray) -> np.ndarray:
-    return x.mean(1)
 
 
 def costs_dearly(portable: np.ndarray, plain: np.ndarray, training: Cohort) -> bool:

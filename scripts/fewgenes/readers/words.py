@@ -1,7 +1,7 @@
 """What the usual names of rows and columns mean. Letter case never matters."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 
@@ -109,6 +109,14 @@ MISSING = frozenset(
 
 def repeats(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
+
+
+def places(names: Iterable[str]) -> dict[str, list[int]]:
+    """Where each name stands, in the order in which they first appear."""
+    found = defaultdict(list)
+    for place, name in enumerate(names):
+        found[name].append(place)
+    return found
 
 
 def names_ids(name: str) -> bool:

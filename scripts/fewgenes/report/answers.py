@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fewgenes.evaluation.scores import Interval, Summary
-from fewgenes.phrases import counted, in_words, listing, percent, quoted, share
+from fewgenes.phrases import counted, in_words, listing, quoted, share
 
 QUESTIONS = {
     "narrowed": "Why were some genes left out?",
@@ -14,10 +14,6 @@ QUESTIONS = {
     "signatures": "Is it better than a published signature?",
     "sample_size": "Would more patients help?",
 }
-
-
-def _share(it: Interval) -> str:
-    return f"{percent(it.estimate)} ({percent(it.low)} to {percent(it.high)})"
 
 
 def _points(gain: Interval) -> str:
@@ -92,7 +88,7 @@ def no_call(summary: Summary) -> Iterator[str]:
     if it.error:
         yield (
             f"In cross-validation, for a target error of {share(it.max_error)}, {share(it.called.estimate)} of samples "
-            f"are called, and {_share(it.error)} of those calls are wrong."
+            f"are called, and {it.error.in_percent} of those calls are wrong."
         )
     else:
         yield f"No sample can be called: even the most certain calls do not show an error of {share(it.max_error)}."

@@ -49,7 +49,7 @@ def profile_for(home: Profile, lab: Cohort, y: np.ndarray) -> Profile | None:
     """For the genes that this lab has. None if they are too few to vouch for a sample."""
     logs = logs_of(lab, lab.scale, home.genes)
     kept = np.isfinite(logs).mean(0) > 0.5
-    if not home.usual or kept.sum() < min(len(kept) / 2, 100):
+    if not (usual := home.usual) or kept.sum() < min(len(kept) / 2, 100):
         return None
     logs = logs[:, kept]
     home = replace(home, genes=home.genes[kept], means=home.means[:, kept], spreads=home.spreads[:, kept])
@@ -60,7 +60,7 @@ def profile_for(home: Profile, lab: Cohort, y: np.ndarray) -> Profile | None:
         return np.c_[inner.drift(x), inner.departures(x).reshape(len(x), -1)]
 
     drifts, departures = np.hsplit(held_out(len(y), figures), [1])
-    usual = home.usual.moved(departures.reshape(len(y), -1, 2), y) if home.usual else None
+    usual = usual.moved(departures.reshape(len(y), -1, 2), y)
     return replace(_moved(home, logs, y), usual=usual, usual_drift=max(home.usual_drift, usual_drift(drifts)))
 
 
